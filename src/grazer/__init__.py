@@ -1,0 +1,9 @@
+"""Turn a few reference texts and a spreadsheet into a large, sourced knowledge base.
+
+The names listed here are the whole public surface. Every other module is private.
+"""
+
+from grazer.errors import GrazerError
+from grazer.knowledge_base import KnowledgeBase
+
+__all__ = ["GrazerError", "KnowledgeBase"]

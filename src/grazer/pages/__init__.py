@@ -1,0 +1,1 @@
+"""Bytes to `Page`: one text, with its blocks, structure and links."""

@@ -1,0 +1,41 @@
+"""HTML to `Page`."""
+
+from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from grazer.pages.links import resolve
+from grazer.pages.structured import add_json_ld
+from grazer.pages.walk import Walk
+from grazer.records import Page
+
+# A page that has scripts and less text than this is waiting for them to fill it.
+MIN_STATIC_TEXT = 80
+
+
+def read_html(blank: Page, markup: str) -> Page:
+    tree = LexborHTMLParser(markup)
+    walk = Walk(tree.body)
+    add_json_ld(walk, (script.text() for script in tree.css('script[type*="ld+json" i]')))
+    is_shell = walk.length < MIN_STATIC_TEXT and not walk.links and tree.css_first("script") is not None
+    title = tree.css_first("title:not(svg title)")
+    return replace(
+        blank,
+        title=" ".join(title.text().split()) if title else "",
+        text="".join(walk.parts),
+        blocks=walk.blocks,
+        nodes=walk.nodes,
+        links=walk.links,
+        data=walk.data,
+        base=resolve(blank.url, _attribute(tree.css_first("base[href]"), "href")) or blank.url,
+        language=_attribute(tree.root, "lang").partition("-")[0].lower(),
+        robots=",".join(
+            _attribute(meta, "content").lower()
+            for meta in tree.css('meta[name="robots" i], meta[name="grazer" i]')
+        ),
+        problem="empty shell for JavaScript" if is_shell and not walk.data else "",
+    )
+
+
+def _attribute(element: LexborNode | None, name: str) -> str:
+    return (element.attributes.get(name) or "") if element else ""

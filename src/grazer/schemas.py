@@ -1,0 +1,46 @@
+"""The Arrow tables that pass between rooms on the way from seeds to fused facts."""
+
+import pyarrow as pa
+
+SEEDS = pa.schema(
+    [
+        # Stable while the row keeps its name, and different for two rows that share one.
+        ("entity_id", pa.string()),
+        ("name", pa.string()),
+        ("aliases", pa.list_(pa.string())),
+        ("type", pa.string()),
+        ("facts", pa.list_(pa.struct([("attribute", pa.string()), ("value", pa.string())]))),
+    ]
+)
+"""One row per entity of the user's tables, ordered by `entity_id`."""
+
+ENTITIES = pa.schema(
+    [
+        ("entity_id", pa.string()),
+        ("name", pa.string()),
+        ("aliases", pa.list_(pa.string())),
+        ("type", pa.string()),
+        ("seeded", pa.bool_()),
+    ]
+)
+"""Every seeded entity, under its seed's id and name, and every discovered one."""
+
+OBSERVATIONS = pa.schema(
+    [
+        ("entity_id", pa.string()),
+        ("site", pa.string()),
+        # Names the field within its site, the same in every run: the label where there is one.
+        ("field", pa.string()),
+        ("label", pa.string()),
+        # The seed attribute that the extractor saw this field hold, or null.
+        ("attribute", pa.string()),
+        ("text", pa.string()),
+        ("kind", pa.string()),
+        ("capture_id", pa.string()),
+        ("url", pa.string()),
+        ("fetched", pa.string()),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+    ]
+)
+"""One row per value seen on a page, before fusion. `text` is `page.text[start:end]`."""

@@ -1,0 +1,1 @@
+"""The knowledge base folder: archive, catalog and results. No other room knows its layout."""

@@ -1,0 +1,101 @@
+"""The index of captures."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grazer.pages.reading import capture_id, media_of
+from grazer.records import Capture, Response
+from grazer.store.folder import Folder
+from grazer.text.digests import digest
+from grazer.text.sites import LOCAL, site_of
+
+_COLUMNS = "captures.id, url, site, fetched, path, offset"
+_SOURCE = "captures JOIN segments ON segments.id = segment"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What the index keeps of a response."""
+
+    id: str
+    url: str
+    site: str
+    fetched: str
+    media: str
+    size: int
+    digest: str
+
+    @classmethod
+    def of(cls, response: Response) -> "Entry":
+        url, body = response.url, response.body
+        media = media_of(response.content_type, body) or "text"
+        return cls(capture_id(response), url, site_of(url), response.fetched, media, len(body), digest(body))
+
+
+def insert(db: sqlite3.Connection, entry: Entry, segment: int, offset: int, run: int) -> None:
+    url, fetched = entry.url, entry.fetched
+    db.execute("UPDATE captures SET latest = 0 WHERE url = ? AND latest AND fetched <= ?", (url, fetched))
+    db.execute(
+        """INSERT INTO captures (id, url, site, fetched, media, size, digest, segment, offset, run, latest)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+            NOT EXISTS (SELECT 1 FROM captures WHERE url = ? AND latest))""",
+        (
+            entry.id,
+            url,
+            entry.site,
+            fetched,
+            entry.media,
+            entry.size,
+            entry.digest,
+            segment,
+            offset,
+            run,
+            url,
+        ),
+    )
+
+
+def is_stored(folder: Folder, entry: Entry) -> bool:
+    """Whether the archive has this document. A local file is the same document wherever it was moved."""
+    if entry.site == LOCAL:
+        found = folder.db.execute(
+            "SELECT 1 FROM captures WHERE site = 'local' AND digest = ?", (entry.digest,)
+        )
+    else:
+        found = folder.db.execute("SELECT 1 FROM captures WHERE id = ?", (entry.id,))
+    return found.fetchone() is not None
+
+
+def capture_by_id(folder: Folder, id: str) -> Capture | None:
+    return _find(folder, "captures.id = ? ORDER BY seq DESC", id)
+
+
+def latest_capture(folder: Folder, url: str) -> Capture | None:
+    return _find(folder, "url = ? AND latest", url)
+
+
+def captures_by_site(folder: Folder) -> Iterator[tuple[Capture, int, bool]]:
+    """Every capture with its size and whether it is the latest, by site and then as they came."""
+    root, paths = folder.path, dict[str, str]()
+    for *fields, path, offset, size, latest in folder.db.execute(
+        f"SELECT {_COLUMNS}, size, latest FROM {_SOURCE} ORDER BY site, seq"
+    ):
+        file = paths.get(path) or paths.setdefault(path, str(root / path))
+        yield Capture(fields[0], fields[1], fields[2], fields[3], file, offset), size, bool(latest)
+
+
+def totals_by_media(folder: Folder) -> list[tuple[str, int, int]]:
+    """The (media, documents, bytes) of the latest captures."""
+    return folder.db.execute(
+        "SELECT media, count(*), sum(size) FROM captures WHERE latest GROUP BY 1"
+    ).fetchall()
+
+
+def documents_by_site(folder: Folder) -> dict[str, int]:
+    return dict(folder.db.execute("SELECT site, count(*) FROM captures WHERE latest GROUP BY site"))
+
+
+def _find(folder: Folder, condition: str, value: str) -> Capture | None:
+    row = folder.db.execute(f"SELECT {_COLUMNS} FROM {_SOURCE} WHERE {condition}", (value,)).fetchone()
+    return Capture(row[0], row[1], row[2], row[3], str(folder.path / row[4]), row[5]) if row else None

@@ -1,0 +1,52 @@
+"""Pages as Parquet. Text and addresses are plain columns; the structure is packed, for speed."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+from msgspec import msgpack
+
+from grazer.records import Block, Datum, Link, Node, Page
+from grazer.store.results import Stored
+
+_PLAIN = (
+    "capture_id",
+    "url",
+    "site",
+    "fetched",
+    "media",
+    "title",
+    "text",
+    "base",
+    "language",
+    "robots",
+    "problem",
+)
+_PACKED: dict[str, msgpack.Decoder[Any]] = {
+    "blocks": msgpack.Decoder(list[Block]),
+    "nodes": msgpack.Decoder(list[Node]),
+    "links": msgpack.Decoder(list[Link]),
+    "data": msgpack.Decoder(list[Datum]),
+}
+STRUCTURE = tuple(_PACKED)
+
+
+def pages_table(pages: Sequence[Page]) -> pa.Table:
+    plain = {name: pa.array([getattr(page, name) for page in pages], pa.string()) for name in _PLAIN}
+    packed = {
+        name: pa.array([msgpack.encode(getattr(p, name)) for p in pages], pa.binary()) for name in _PACKED
+    }
+    return pa.table(plain | packed)
+
+
+def load_pages(
+    file: Stored, structure: Sequence[str] = STRUCTURE, only: Container[str] | None = None
+) -> Iterator[Page]:
+    """The pages of a file, or `only` those with these capture ids, with the parts of the structure named."""
+    table = file.read([*_PLAIN, *structure])
+    if only is not None:
+        table = table.filter(pa.array([id in only for id in table["capture_id"].to_pylist()], pa.bool_()))
+    for row in table.to_pylist():
+        for name in structure:
+            row[name] = _PACKED[name].decode(row[name])
+        yield Page(**row)

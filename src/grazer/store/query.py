@@ -1,0 +1,42 @@
+"""SQL over result files, through DuckDB in memory."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from grazer.errors import GrazerError
+from grazer.store.results import Stored, damaged_result
+
+# Beyond this DuckDB spills to disk, which keeps a process well under 2 GB.
+MEMORY_LIMIT = "900MB"
+
+
+@contextmanager
+def query(
+    *, threads: int | None = None, **tables: Stored | Sequence[Stored]
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection with a view for each table given. A step passes `threads=1`, as it has one core."""
+    with TemporaryDirectory(prefix="grazer-") as spill:
+        settings: dict[str, str | bool | int | float | list[str]] = {
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": spill,
+            "autoinstall_known_extensions": False,
+            **({"threads": threads} if threads else {}),
+        }
+        with duckdb.connect(config=settings) as db:
+            db.execute("SET enable_progress_bar = false")
+            try:
+                for name, files in tables.items():
+                    paths = [str(file.path) for file in ([files] if isinstance(files, Stored) else files)]
+                    db.read_parquet(paths, hive_partitioning=False).create_view(name)
+                yield db
+            except duckdb.InterruptException:
+                raise KeyboardInterrupt from None
+            except duckdb.Error as error:
+                if "No space left" in str(error):
+                    raise GrazerError(f"The disk is full: {error}\nFree some space and try again.") from error
+                if ".parquet" in str(error) and not isinstance(error, duckdb.BinderException):
+                    raise damaged_result(str(error).partition("\n")[0]) from error
+                raise

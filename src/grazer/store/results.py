@@ -1,0 +1,118 @@
+"""Results: immutable Parquet files, and which of them are current."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from grazer.errors import GrazerError
+from grazer.store.catalog import transaction
+from grazer.store.folder import Folder
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# Small enough that a query on a sorted key reads little, large enough to pack well.
+ROW_GROUP_ROWS = 50_000
+
+
+class Stored:
+    """A result file, `results/STEP/DIGEST.parquet`. It is cheap to hand to a worker."""
+
+    __slots__ = ("path",)
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @property
+    def key(self) -> str:
+        """Its path within results/, which stays the same when the folder is moved."""
+        return f"{self.path.parent.name}/{self.path.name}"
+
+    def part(self, name: str) -> Stored:
+        """Another table that the same task made."""
+        return Stored(self.path.with_suffix(f".{name}.parquet"))
+
+    def is_whole(self) -> bool:
+        try:
+            with self.path.open("rb") as file:
+                file.seek(-4, os.SEEK_END)
+                return file.read() == b"PAR1"
+        except OSError:
+            return False
+
+    def read(self, columns: Sequence[str] | None = None) -> pa.Table:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            with pq.ParquetFile(self.path, page_checksum_verification=True) as file:
+                return file.read(columns, use_threads=False)
+        except (OSError, pa.ArrowInvalid) as error:
+            with suppress(OSError):
+                self.path.unlink()
+            raise damaged_result(str(self.path)) from error
+
+    def write(self, chunks: Iterable[pa.Table | pa.RecordBatch]) -> None:
+        """Write one or more chunks under another name and rename, so that the file is whole or absent."""
+        import pyarrow.parquet as pq
+
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_suffix(f".{uuid4().hex}.draft")
+        rest = iter(chunks)
+        first = next(rest)
+        try:
+            with pq.ParquetWriter(
+                draft, first.schema, compression="zstd", write_page_checksum=True
+            ) as writer:
+                for chunk in chain([first], rest):
+                    writer.write(chunk, row_group_size=ROW_GROUP_ROWS)
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def damaged_result(what: str) -> GrazerError:
+    return GrazerError(
+        f"A result file is missing or damaged: {what}\n"
+        "Nothing is lost. Run `grazer learn` and `grazer relate` again; "
+        "if this stays, delete the results folder first."
+    )
+
+
+def current(folder: Folder, name: str) -> list[Stored]:
+    """The files of a published table, in their order; none if no job has made it."""
+    rows = folder.db.execute("SELECT path FROM results WHERE name = ? AND current ORDER BY rowid", (name,))
+    return [Stored(folder.results / path) for (path,) in rows]
+
+
+def publish(folder: Folder, job: str, tables: Mapping[str, Sequence[Stored]], used: Iterable[Stored]) -> None:
+    """Switch readers to these tables in one transaction, then remove what no run needs any more.
+
+    They replace all that this job published before, and any other job's tables of the same names.
+    """
+    rows: list[tuple[str | None, str]] = [
+        (name, file.key) for name, files in tables.items() for file in files
+    ]
+    rows += [(None, key) for key in {file.key for file in used} - {key for _, key in rows}]
+    with transaction(folder.db) as db:
+        db.execute("DELETE FROM results WHERE job = ? AND NOT current", (job,))
+        db.execute("UPDATE results SET current = 0 WHERE job = ?", (job,))
+        db.executemany("UPDATE results SET name = NULL WHERE name = ?", ((name,) for name in tables))
+        db.executemany("INSERT INTO results VALUES (?, ?, ?, 1)", ((job, *row) for row in rows))
+    _sweep(folder, steps={key.partition("/")[0] for _, key in rows})
+
+
+def _sweep(folder: Folder, steps: Iterable[str]) -> None:
+    """Only the steps of this job are swept: another job may have been killed, and will resume."""
+    needed = {path.partition(".")[0] for (path,) in folder.db.execute("SELECT path FROM results")}
+    for step in steps:
+        for path in (folder.results / step).iterdir():
+            if f"{step}/{path.name.partition('.')[0]}" not in needed or path.suffix == ".draft":
+                with suppress(OSError):  # Windows refuses while a reader has it open.
+                    path.unlink()

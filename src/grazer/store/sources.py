@@ -1,0 +1,161 @@
+"""What `add` is given: files and folders, read as a stream of responses."""
+
+import gzip
+import json
+import os
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from grazer.errors import NotFoundError, UnreadableError
+from grazer.pages.links import resolve
+from grazer.pages.plain import TITLE_HEADER
+from grazer.pages.reading import MAX_PDF_BYTES, media_of
+from grazer.records import Response
+from grazer.store.runs import timestamp
+from grazer.store.warc import unpack
+from grazer.text.decoding import decode
+
+_HOST = re.compile(r"([a-z0-9-]+\.)+([a-z][a-z0-9-]+|\d+)(:\d+)?|localhost(:\d+)?", re.IGNORECASE)
+_WARC_ENDINGS = (".warc", ".warc.gz", ".wet", ".wet.gz")
+_JSON_LINES_ENDINGS = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
+_CONTENT_TYPES = {
+    **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp"), "text/html"),
+    **dict.fromkeys((".txt", ".text", ".md"), "text/plain"),
+    ".pdf": "application/pdf",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    url: str
+    size: int
+
+    @property
+    def is_warc(self) -> bool:
+        return self.path.name.lower().endswith(_WARC_ENDINGS)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    response: Response
+    offset: int | None = None
+    """Where its record starts, in a WARC file that can be read from there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    url: str
+    reason: str
+    detail: str = ""
+
+
+def find_sources(path: Path) -> Iterator[Source]:
+    """The file, or the folder's files in name order. `HOST/PATH` gets the URL `http://HOST/PATH`."""
+    if not path.exists():
+        raise NotFoundError(f"{path} does not exist.\nCheck the path; for a web address, use `grazer crawl`.")
+    path = path.resolve()
+    if not path.is_dir():
+        yield Source(path, path.as_uri(), path.stat().st_size)
+        return
+    holds_sites = any(_HOST.fullmatch(child.name) and child.is_dir() for child in path.iterdir())
+    root = path.parent if _HOST.fullmatch(path.name) and not holds_sites else path
+    for parent, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if file.is_file():
+                host, *rest = file.relative_to(root).parts
+                address = quote(os.fsencode("/".join(rest)), safe="/?&=:@!$'()*+,;~")
+                url = rest and _HOST.fullmatch(host) and resolve(f"http://{host}/", f"./{address}")
+                yield Source(file, url or file.as_uri(), file.stat().st_size)
+
+
+def read_source(source: Source) -> Iterator[Found | Skipped]:
+    """Each document in the file, or why it is left out. A broken file yields what lies before the break."""
+    try:
+        if source.is_warc:
+            yield from _read_warc(source)
+        elif source.path.name.lower().endswith(_JSON_LINES_ENDINGS):
+            yield from _read_json_lines(source)
+        else:
+            yield _read_file(source)
+    except (OSError, EOFError, zlib.error, ArchiveLoadFailed, StatusAndHeadersParserException) as error:
+        yield Skipped(source.url, "damaged or unreadable file", " ".join(str(error).split())[:200])
+
+
+def _read_file(source: Source) -> Found | Skipped:
+    if source.size > MAX_PDF_BYTES:
+        return Skipped(source.url, "too large", f"over {MAX_PDF_BYTES >> 20} MB")
+    if source.url.startswith("http") and source.url.count("/") == 3 and source.path.name == "robots.txt":
+        return Skipped(source.url, "not a document", "robots.txt")
+    content_type = _CONTENT_TYPES.get(source.path.suffix.lower(), "")
+    fetched = timestamp(source.path.stat().st_mtime)
+    return _if_readable(Response(source.url, fetched, content_type, source.path.read_bytes()))
+
+
+def _read_json_lines(source: Source) -> Iterator[Found | Skipped]:
+    content = source.path.read_bytes()
+    # The charset only keeps markup inside a record from being taken for the file's own declaration.
+    text = decode(gzip.decompress(content) if source.path.suffix == ".gz" else content, "; charset=utf-8")
+    fetched = timestamp(source.path.stat().st_mtime)
+    seen = Counter[str]()
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if not line.strip():
+            continue
+        place = f"{source.url}#line={number}"
+        try:
+            record = {key.strip().lower(): value for key, value in json.loads(line, strict=False).items()}
+            body = record["text"].encode("utf-8", "replace")
+        except (ValueError, AttributeError, KeyError, RecursionError):
+            yield Skipped(place, "not a JSON record with a text", 'each line needs {"text": "..."}')
+            continue
+        url = resolve(str(record.get("url")), "") or place
+        seen[url] += 1
+        # Passages of one page must not replace each other as versions would.
+        url += f"#{seen[url]}" if seen[url] > 1 else ""
+        title = quote(str(record.get("title") or ""), errors="replace")
+        headers = ((TITLE_HEADER, title),) if title else ()
+        yield _if_readable(Response(url, fetched, "text/plain; charset=utf-8", body, headers))
+
+
+def _read_warc(source: Source) -> Iterator[Found | Skipped]:
+    with source.path.open("rb") as file:
+        records = WARCIterator(file)
+        for record in records:
+            if record.rec_type not in ("response", "resource", "conversion", "revisit"):
+                continue
+            url = record.rec_headers["WARC-Target-URI"] or source.url
+            try:
+                _refuse_partial(record)
+                response = unpack(record)
+            except UnreadableError as error:
+                yield Skipped(url, error.reason, error.detail)
+            else:
+                yield _if_readable(response, records.get_record_offset())
+
+
+def _refuse_partial(record: ArcWarcRecord) -> None:
+    if record.rec_type == "revisit":
+        raise UnreadableError("revisit", "the record points to an earlier capture")
+    if cause := record.rec_headers["WARC-Truncated"]:
+        raise UnreadableError("truncated record", cause)
+    if record.http_headers and (status := record.http_headers.get_statuscode()) != "200":
+        raise UnreadableError("redirect" if status.startswith("3") else "error response", f"status {status}")
+
+
+def _if_readable(response: Response, offset: int | None = None) -> Found | Skipped:
+    if not response.body.strip():
+        return Skipped(response.url, "empty")
+    if media_of(response.content_type, response.body) is None:
+        return Skipped(response.url, "not a document", response.content_type)
+    return Found(response, offset)

@@ -1,0 +1,1 @@
+"""Tokens, normal forms, language, sites and language models."""
