@@ -1,0 +1,1 @@
+"""From pages and seeds to facts: the paper's method, site templates, and fusion."""
