@@ -1,0 +1,126 @@
+"""The seed tables in the catalog."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from grazer.store.catalog import transaction
+from grazer.store.folder import Folder
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+BATCH_SEEDS = 50_000
+# A column is one of URLs when more than this share of its values are.
+URL_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class SeedTable:
+    name: str
+    columns: tuple[str, ...]
+    """The attributes in the user's order, with those that no row has a value for."""
+    entities: int
+    facts: int
+
+
+def save_seeds(folder: Folder, name: str, rows: pa.Table, columns: Sequence[str] | None = None) -> SeedTable:
+    """Store `schemas.SEEDS` rows, in place of any table of that name."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    facts = _facts(rows)
+    if columns is None:
+        columns = facts["attribute"].unique().to_pylist()
+    table = SeedTable(name, tuple(columns), rows.num_rows, facts.num_rows)
+    with transaction(folder.db) as db:
+        drop_seeds(folder, name)
+        number = db.execute(
+            "INSERT INTO seed_tables (name, columns, entities, facts) VALUES (?, ?, ?, ?)",
+            (name, json.dumps(table.columns), table.entities, table.facts),
+        ).lastrowid
+        for start in range(0, rows.num_rows, BATCH_SEEDS):
+            batch = pa.BufferOutputStream()
+            pq.write_table(rows.slice(start, BATCH_SEEDS), batch, compression="zstd")
+            db.execute("INSERT INTO seed_batches VALUES (?, ?)", (number, batch.getvalue().to_pybytes()))
+    return table
+
+
+def drop_seeds(folder: Folder, name: str) -> None:
+    with transaction(folder.db) as db:
+        db.execute(
+            "DELETE FROM seed_batches WHERE seed_table IN (SELECT id FROM seed_tables WHERE name = ?)",
+            (name,),
+        )
+        db.execute("DELETE FROM seed_tables WHERE name = ?", (name,))
+
+
+def seed_tables(folder: Folder) -> list[SeedTable]:
+    """The tables by name."""
+    rows = folder.db.execute("SELECT name, columns, entities, facts FROM seed_tables ORDER BY name")
+    return [SeedTable(name, tuple(json.loads(columns)), *counts) for name, columns, *counts in rows]
+
+
+def load_seeds(folder: Folder) -> pa.Table:
+    """All tables as one, ordered by id. An entity that several have gets the aliases and facts of all."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    from grazer.schemas import SEEDS
+
+    # By name, so that importing a table again changes nothing.
+    batches = folder.db.execute(
+        "SELECT seeds FROM seed_batches JOIN seed_tables ON id = seed_table ORDER BY name, seed_batches.rowid"
+    )
+    tables = [pq.ParquetFile(pa.BufferReader(batch)).read().cast(SEEDS) for (batch,) in batches]
+    seeds = pa.concat_tables([SEEDS.empty_table(), *tables]).sort_by("entity_id")
+    ids = seeds["entity_id"]
+    repeated = ids[1:].filter(pc.equal(ids[1:], ids[:-1]))
+    if not len(repeated):
+        return seeds
+    is_shared = pc.is_in(ids, repeated.unique())
+    united = _united(seeds.filter(is_shared))
+    return pa.concat_tables([seeds.filter(pc.invert(is_shared)), *united]).sort_by("entity_id")
+
+
+def seed_urls(folder: Folder) -> list[str]:
+    """The addresses in the columns that mostly hold such."""
+    import pyarrow.compute as pc
+
+    facts = _facts(load_seeds(folder))
+    is_url = pc.match_substring_regex(facts["value"], r"^(https?://|www\.)\S+$", ignore_case=True)
+    shares = facts.append_column("is_url", is_url).group_by("attribute").aggregate([("is_url", "mean")])
+    columns = shares["attribute"].filter(pc.greater(shares["is_url_mean"], URL_SHARE))
+    urls = facts["value"].filter(pc.and_(is_url, pc.is_in(facts["attribute"], columns.combine_chunks())))
+    return [f"http://{url}" if url[0] in "wW" else url for url in urls.unique().to_pylist()]
+
+
+def _facts(seeds: pa.Table) -> pa.Table:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    return pa.Table.from_arrays(pc.list_flatten(seeds["facts"]).flatten(), names=["attribute", "value"])
+
+
+def _united(seeds: pa.Table) -> Iterator[pa.Table]:
+    import pyarrow as pa
+
+    rows = (row for batch in seeds.to_batches(BATCH_SEEDS) for row in batch.to_pylist())
+    united: list[dict[str, Any]] = []
+    for _, (first, *others) in groupby(rows, itemgetter("entity_id")):
+        for other in others:
+            known = [first["name"], *first["aliases"]]
+            first["aliases"] += [name for name in (other["name"], *other["aliases"]) if name not in known]
+            first["facts"] += [fact for fact in other["facts"] if fact not in first["facts"]]
+            first["type"] = first["type"] or other["type"]
+        united.append(first)
+        if len(united) == BATCH_SEEDS:
+            yield pa.Table.from_pylist(united, seeds.schema)
+            united = []
+    yield pa.Table.from_pylist(united, seeds.schema)
