@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,6 +6,9 @@ import pytest
 from hypothesis import settings
 
 from grazer import KnowledgeBase
+
+# Results must not depend on whether the extra is installed; its own tests switch it on.
+os.environ.setdefault("GRAZER_ENCODER", "off")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")

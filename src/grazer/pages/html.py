@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from grazer.pages.links import resolve
+from grazer.pages.parsing import parse_html
 from grazer.pages.structured import add_json_ld
 from grazer.pages.walk import Walk
 from grazer.records import Page
@@ -14,7 +15,7 @@ MIN_STATIC_TEXT = 80
 
 
 def read_html(blank: Page, markup: str) -> Page:
-    tree = LexborHTMLParser(markup)
+    tree = parse_html(markup)
     walk = Walk(tree.body)
     add_json_ld(walk, (script.text() for script in tree.css('script[type*="ld+json" i]')))
     is_shell = walk.length < MIN_STATIC_TEXT and not walk.links and tree.css_first("script") is not None

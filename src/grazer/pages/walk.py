@@ -87,6 +87,17 @@ class Walk:
             start = self.blocks.pop().start
         self.blocks.append(Block(start, self.length, node, self._line, marks))
 
+    def _write_lines(self, source: LexborNode, raw: str, node: int, marks: int) -> None:
+        """Preformatted text keeps its line breaks."""
+        first = len(self.blocks)
+        for number, line in enumerate(raw.split("\n")):
+            self._gap = "\n" if number else self._gap or " " * line[:1].isspace()
+            if words := line.split():
+                self._write(" ".join(words), node, marks)
+        self._gap = self._gap or " " * raw[-1].isspace()
+        if self._trace and len(self.blocks) > first:
+            self.pieces.append((source, self.blocks[first].start, self.length))
+
     def _element(self, element: LexborNode, tag: str, parent: int, marks: int, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise UnreadableError("nested too deeply", f"over {MAX_DEPTH} levels")
@@ -122,10 +133,14 @@ class Walk:
             child_tag = child.tag
             if child_tag == "-text":
                 raw = child.text_content or ""
-                text = " ".join(raw.split())
-                if not self._gap and raw[:1].isspace():
-                    self._gap = " "
-                if text:
+                if marks & Mark.CODE and "\n" in raw:
+                    self._write_lines(child, raw, index, marks)
+                elif raw.isspace() or not raw:
+                    self._gap = self._gap or " "
+                else:
+                    text = " ".join(raw.split())
+                    if not self._gap and raw[0].isspace():
+                        self._gap = " "
                     self._write(text.translate(_RAISED) if raised else text, index, marks, joins)
                     joins = True
                     if self._trace:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from tempfile import TemporaryDirectory
 
 import duckdb
 
 from grazer.errors import GrazerError
-from grazer.store.results import Stored, damaged_result
+from grazer.store.results import Stored
 
 # Beyond this DuckDB spills to disk, which keeps a process well under 2 GB.
 MEMORY_LIMIT = "900MB"
@@ -27,16 +28,20 @@ def query(
         }
         with duckdb.connect(config=settings) as db:
             db.execute("SET enable_progress_bar = false")
+            listed = {name: [files] if isinstance(files, Stored) else files for name, files in tables.items()}
             try:
-                for name, files in tables.items():
-                    paths = [str(file.path) for file in ([files] if isinstance(files, Stored) else files)]
-                    db.read_parquet(paths, hive_partitioning=False).create_view(name)
+                for name, files in listed.items():
+                    db.read_parquet([str(file.path) for file in files], hive_partitioning=False).create_view(
+                        name
+                    )
                 yield db
             except duckdb.InterruptException:
                 raise KeyboardInterrupt from None
-            except duckdb.Error as error:
+            except (duckdb.Error, OSError) as error:
                 if "No space left" in str(error):
                     raise GrazerError(f"The disk is full: {error}\nFree some space and try again.") from error
-                if ".parquet" in str(error) and not isinstance(error, duckdb.BinderException):
-                    raise damaged_result(str(error).partition("\n")[0]) from error
+                # DuckDB's message seldom says that a file is damaged, or which.
+                if not isinstance(error, BrokenPipeError):
+                    for file in chain.from_iterable(listed.values()):
+                        file.verify()
                 raise

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from grazer.store.folder import Folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    import pyarrow.parquet as pq
 
 # Small enough that a query on a sorted key reads little, large enough to pack well.
 ROW_GROUP_ROWS = 50_000
@@ -47,16 +48,33 @@ class Stored:
             return False
 
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
+        with self._opened() as file:
+            return file.read(columns, use_threads=False)
+
+    def verify(self) -> None:
+        """Read it through against its checksums."""
+        with self._opened() as file:
+            for _ in file.iter_batches():
+                pass
+
+    @contextmanager
+    def _opened(self) -> Iterator[pq.ParquetFile]:
+        """A damaged file is removed, so that the next run makes it again."""
         import pyarrow as pa
         import pyarrow.parquet as pq
 
         try:
             with pq.ParquetFile(self.path, page_checksum_verification=True) as file:
-                return file.read(columns, use_threads=False)
+                yield file
         except (OSError, pa.ArrowInvalid) as error:
+            if isinstance(error, PermissionError):
+                raise
             with suppress(OSError):
                 self.path.unlink()
-            raise damaged_result(str(self.path)) from error
+            raise GrazerError(
+                f"A result file is missing or damaged: {self.path}\n"
+                "Nothing is lost. Run `grazer learn` and `grazer relate` to make it again."
+            ) from error
 
     def write(self, chunks: Iterable[pa.Table | pa.RecordBatch]) -> None:
         """Write one or more chunks under another name and rename, so that the file is whole or absent."""
@@ -75,14 +93,6 @@ class Stored:
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
-
-
-def damaged_result(what: str) -> GrazerError:
-    return GrazerError(
-        f"A result file is missing or damaged: {what}\n"
-        "Nothing is lost. Run `grazer learn` and `grazer relate` again; "
-        "if this stays, delete the results folder first."
-    )
 
 
 def current(folder: Folder, name: str) -> list[Stored]:

@@ -4,17 +4,17 @@ import gzip
 import json
 import os
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import TextIOWrapper
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
+from w3lib.encoding import read_bom
 from warcio.archiveiterator import WARCIterator
-from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
-from warcio.statusandheaders import StatusAndHeadersParserException
 
 from grazer.errors import NotFoundError, UnreadableError
 from grazer.pages.links import resolve
@@ -23,7 +23,6 @@ from grazer.pages.reading import MAX_PDF_BYTES, media_of
 from grazer.records import Response
 from grazer.store.runs import timestamp
 from grazer.store.warc import unpack
-from grazer.text.decoding import decode
 
 _HOST = re.compile(r"([a-z0-9-]+\.)+([a-z][a-z0-9-]+|\d+)(:\d+)?|localhost(:\d+)?", re.IGNORECASE)
 _WARC_ENDINGS = (".warc", ".warc.gz", ".wet", ".wet.gz")
@@ -89,7 +88,7 @@ def read_source(source: Source) -> Iterator[Found | Skipped]:
             yield from _read_json_lines(source)
         else:
             yield _read_file(source)
-    except (OSError, EOFError, zlib.error, ArchiveLoadFailed, StatusAndHeadersParserException) as error:
+    except Exception as error:  # warcio fails in many ways on a torn header.
         yield Skipped(source.url, "damaged or unreadable file", " ".join(str(error).split())[:200])
 
 
@@ -104,32 +103,37 @@ def _read_file(source: Source) -> Found | Skipped:
 
 
 def _read_json_lines(source: Source) -> Iterator[Found | Skipped]:
-    content = source.path.read_bytes()
-    # The charset only keeps markup inside a record from being taken for the file's own declaration.
-    text = decode(gzip.decompress(content) if source.path.suffix == ".gz" else content, "; charset=utf-8")
     fetched = timestamp(source.path.stat().st_mtime)
     seen = Counter[str]()
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        if not line.strip():
-            continue
-        place = f"{source.url}#line={number}"
-        try:
-            record = {key.strip().lower(): value for key, value in json.loads(line, strict=False).items()}
-            body = record["text"].encode("utf-8", "replace")
-        except (ValueError, AttributeError, KeyError, RecursionError):
-            yield Skipped(place, "not a JSON record with a text", 'each line needs {"text": "..."}')
-            continue
-        url = resolve(str(record.get("url")), "") or place
-        seen[url] += 1
-        # Passages of one page must not replace each other as versions would.
-        url += f"#{seen[url]}" if seen[url] > 1 else ""
-        title = quote(str(record.get("title") or ""), errors="replace")
-        headers = ((TITLE_HEADER, title),) if title else ()
-        yield _if_readable(Response(url, fetched, "text/plain; charset=utf-8", body, headers))
+    with gzip.open(source.path) if source.path.suffix == ".gz" else source.path.open("rb") as file:
+        encoding, mark = read_bom(file.read(4))
+        file.seek(len(mark or b""))
+        for number, line in enumerate(TextIOWrapper(file, encoding or "utf-8", "surrogateescape"), 1):
+            place = f"{source.url}#line={number}"
+            try:
+                line.encode()
+                record = {key.strip().lower(): value for key, value in json.loads(line, strict=False).items()}
+                body = record["text"].encode("utf-8", "replace")
+            except UnicodeError:
+                yield Skipped(place, "not UTF-8", "save the JSON Lines file as UTF-8")
+            except (ValueError, AttributeError, KeyError, RecursionError):
+                if line.strip():
+                    yield Skipped(place, "not a JSON record with a text", 'each line needs {"text": "..."}')
+            else:
+                url = str(record.get("url") or "").strip()
+                url = resolve(url, url) or place
+                if url != place:
+                    # Passages of one page must not replace each other as versions would.
+                    seen[url] += 1
+                    url += f"#{seen[url]}" if seen[url] > 1 else ""
+                title = quote(str(record.get("title") or ""), errors="replace")
+                headers = ((TITLE_HEADER, title),) if title else ()
+                yield _if_readable(Response(url, fetched, "text/plain; charset=utf-8", body, headers))
 
 
 def _read_warc(source: Source) -> Iterator[Found | Skipped]:
-    with source.path.open("rb") as file:
+    is_one_stream = _is_gzipped_whole(source.path)
+    with gzip.open(source.path) if is_one_stream else source.path.open("rb") as file:
         records = WARCIterator(file)
         for record in records:
             if record.rec_type not in ("response", "resource", "conversion", "revisit"):
@@ -141,7 +145,21 @@ def _read_warc(source: Source) -> Iterator[Found | Skipped]:
             except UnreadableError as error:
                 yield Skipped(url, error.reason, error.detail)
             else:
-                yield _if_readable(response, records.get_record_offset())
+                yield _if_readable(response, None if is_one_stream else records.get_record_offset())
+        # warcio ends quietly where a file breaks off before a record's body.
+        if not is_one_stream and records.offset < source.size:
+            yield Skipped(source.url, "truncated record", f"the file is cut off after byte {records.offset}")
+
+
+def _is_gzipped_whole(path: Path) -> bool:
+    """Whether the file was packed by plain `gzip`, and not record by record, so it has no offsets."""
+    with path.open("rb") as file:
+        try:
+            for _ in islice(WARCIterator(file), 2):
+                pass
+        except Exception as error:  # Any other fault is reported when the file is read.
+            return "non-chunked gzip" in str(error)
+    return False
 
 
 def _refuse_partial(record: ArcWarcRecord) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from warcio.archiveiterator import WARCIterator
+from warcio.bufferedreaders import BufferedReader
 from warcio.recordloader import ArcWarcRecord
 
 from grazer.errors import UnreadableError
@@ -19,6 +20,7 @@ COMPRESSION_LEVEL = 3
 
 # The body is stored unpacked and whole, so the headers that described it otherwise would be false.
 _REPLACED_HEADERS = frozenset({"content-encoding", "transfer-encoding", "content-length", "content-type"})
+_PACKINGS = frozenset({"br", "compress", "zstd"})
 
 
 def pack(response: Response) -> bytes:
@@ -48,6 +50,10 @@ def pack(response: Response) -> bytes:
 def unpack(record: ArcWarcRecord) -> Response:
     """The document in a response, resource or conversion record."""
     http = record.http_headers
+    coding = (http["Content-Encoding"] or "").lower() if http else ""
+    # warcio would hand these on still packed.
+    if coding in _PACKINGS and coding not in BufferedReader.get_supported_decompressors():
+        raise UnreadableError("unknown content encoding", coding)
     body = record.content_stream().read(MAX_PDF_BYTES + 1)
     if len(body) > MAX_PDF_BYTES:
         raise UnreadableError("too large", f"over {MAX_PDF_BYTES >> 20} MB")

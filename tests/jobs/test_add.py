@@ -1,0 +1,59 @@
+import gzip
+import shutil
+
+import pytest
+from support.pages import stored_pages
+from support.warcs import record
+from warcio.archiveiterator import ArchiveIterator
+
+from grazer import GrazerError, KnowledgeBase
+
+
+def archive_of(kb):
+    return {path.name: path.read_bytes() for path in (kb.path / "archive").iterdir()}
+
+
+def test_adding_the_same_thing_twice_changes_nothing(kb, write_files, tmp_path):
+    pages = write_files({"a.example/1.html": "<p>one", "note.txt": "two"})
+    kb.add([pages])
+    before = archive_of(kb)
+    again = kb.add([pages, shutil.copytree(pages, tmp_path / "moved")])
+    assert (again.added, again.known) == (0, 4)
+    assert archive_of(kb) == before
+
+
+def test_the_newest_capture_is_the_one_read_whatever_the_order_of_adding(kb, write_files):
+    for year in (2021, 2023, 2022):
+        dated = record(
+            "http://a.example/", f"<p>{year}".encode(), warc={"WARC-Date": f"{year}-01-01T00:00:00Z"}
+        )
+        kb.add([write_files({f"{year}.warc.gz": dated})])
+    assert stored_pages(kb)["http://a.example/"].text == "2023"
+
+
+def test_the_archive_is_standard_warc_that_another_knowledge_base_can_add(kb, write_files, tmp_path):
+    kb.add([write_files({"a.example/1.html": "<p>one", "a.jsonl": '{"text": "two", "title": "Two"}'})])
+    (segment,) = (kb.path / "archive").iterdir()
+    assert gzip.decompress(segment.read_bytes()).startswith(b"WARC/1.1")
+    with segment.open("rb") as file:
+        records = ArchiveIterator(file, check_digests="raise")
+        assert [each.content_stream().read() for each in records] == [b"two", b"<p>one"]
+    other = KnowledgeBase(tmp_path / "other")
+    other.add([kb.path / "archive"])
+    assert stored_pages(other) == stored_pages(kb)
+
+
+def test_a_warc_can_stay_where_it_is(kb, write_files):
+    warc = write_files({"a.warc.gz": record("http://a.example/", b"<p>one")}) / "a.warc.gz"
+    kb.add([warc], in_place=True)
+    assert archive_of(kb) == {}
+    assert stored_pages(kb)["http://a.example/"].text == "one"
+    warc.unlink()
+    with pytest.raises(GrazerError, match=r"a\.warc\.gz is missing"):
+        stored_pages(kb)
+
+
+def test_a_knowledge_base_can_be_moved(kb, write_files, tmp_path):
+    kb.add([write_files({"a.example/1.html": "<p>one"})])
+    moved = KnowledgeBase(kb.path.rename(tmp_path / "with space & #sign"))
+    assert [page.text for page in stored_pages(moved).values()] == ["one"]
