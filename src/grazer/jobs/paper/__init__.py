@@ -1,0 +1,47 @@
+"""`learn --method paper`: the two MapReduces of the GRAZER paper, relevant pages and bootstrapping."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from grazer import schemas
+from grazer.errors import UsageError
+from grazer.facts.paper.bootstrapping import MAX_ROUNDS
+from grazer.facts.paper.relevance import PAGES_PER_ENTITY
+from grazer.jobs.extraction import Extraction
+from grazer.jobs.pages import Shard, page_files
+from grazer.jobs.paper.entities import bootstrap_entities
+from grazer.jobs.paper.relevant_pages import find_relevant_pages
+from grazer.jobs.stages import Job, Step
+from grazer.store.results import Stored
+
+
+def learn_by_paper(
+    job: Job,
+    shards: Sequence[Shard],
+    seeds: Stored,
+    *,
+    synonyms: Sequence[Sequence[str]] = (),
+    rounds: int | None = None,
+    pages_per_entity: int | None = None,
+    infoboxes: str | None = None,
+) -> Extraction:
+    """`infoboxes` is the host that seeds were imported from, whose pages are no new sources for them."""
+    if any(limit is not None and limit < 1 for limit in (rounds, pages_per_entity)):
+        raise UsageError("--rounds and --pages-per-entity take a number from 1.")
+    pages = find_relevant_pages(job, page_files(shards), seeds, pages_per_entity or PAGES_PER_ENTITY)
+    learned = bootstrap_entities(job, seeds, pages, synonyms, rounds or MAX_ROUNDS, infoboxes)
+    return Extraction(
+        entities=job.one(_ENTITIES, seeds),
+        observations=learned,
+        reports={"paper_pages": [pages], "paper_facts": [file.part("facts") for file in learned]},
+    )
+
+
+def _entities(seeds: Stored) -> pa.Table:
+    """The paper discovers no entities."""
+    table = seeds.read(["entity_id", "name", "aliases", "type"])
+    return table.append_column("seeded", pa.repeat(True, len(table))).cast(schemas.ENTITIES)
+
+
+_ENTITIES = Step("paper-entities", 1, _entities)
