@@ -1,0 +1,164 @@
+"""Numbers, quantities, money and percentages, alone or as a range."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from grazer.values.numerals import MINUS, NUMERAL, read_numeral, scaled
+from grazer.values.units import Unit, unit_named
+from grazer.values.value import Notation, Type, Value
+from grazer.values.vocabulary import LETTER_SCALES, SCALES, currency_named
+
+# After a number, more words than this are a sentence.
+MAX_TAIL_WORDS = 6
+MAX_NOUN_WORDS = 4
+
+_CURRENCY = r"(?:[A-Z]{0,3} ?[$€£¥₹₩₪₫₱]|[A-Z]{3}|Rs\.?)"
+_SIGN = f"[{MINUS}+]"
+AMOUNT = re.compile(
+    rf"(?P<sign>{_SIGN})? ?(?:(?P<currency>{_CURRENCY}) ?(?P<inner_sign>{_SIGN})?)?"
+    rf"(?P<numeral>{NUMERAL})(?:,[-–]+)?(?: ?(?:±|\+/-) ?[0-9.,]+|\([0-9]{{1,2}}\))?(?P<tail>.*)"
+)
+_RANGE = re.compile(
+    rf"(?:between |from |von |zwischen )?(.*?[0-9].*?)(?: ?[{MINUS}—] ?| (?:to|bis|and|und) )(.*[0-9].*)"
+)
+_SECOND_PART = re.compile(r" ?([^0-9 ]+)[ -]?([0-9].*)")
+_SCALE_WORD = re.compile(r"([A-Za-z]+)(?![\w/²³])\.? ?(.*)")
+_NOUN = re.compile(r"[^\W\d_]{3,}(?:[ /-]+(?:[^\W\d_]+\.?|10[0,.]*))*")
+
+
+class Tail(NamedTuple):
+    """What follows a numeral."""
+
+    scale: float
+    unit: Unit | None
+    rest: str
+    """What is neither a scale nor a unit."""
+
+
+def read_amount(text: str, notation: Notation) -> list[Value]:
+    """What the text may mean as an amount. The values' `text` is the part that is no qualifier."""
+    if (match := AMOUNT.fullmatch(text)) and not match["tail"]:
+        return _single(match, notation)
+    return (
+        _range(text, notation) or (match and (_in_parts(match, notation) or _single(match, notation))) or []
+    )
+
+
+@lru_cache(maxsize=20_000)
+def read_tail(tail: str, *, money: bool = False, german: bool = False) -> Tail:
+    words, scale = tail.strip(), 1.0
+    if match := _SCALE_WORD.fullmatch(words):
+        word, after = match.groups()
+        if word.lower() in SCALES:
+            words, scale = after, 1e12 if german and word == "Billion" else SCALES[word.lower()]
+        elif word.lower() in LETTER_SCALES and (money or currency_named(after) or tail in ("k", "M")):
+            words, scale = after, LETTER_SCALES[word.lower()]
+    pieces = words.split(" ")
+    if len(pieces) <= MAX_TAIL_WORDS:
+        for length in range(len(pieces), 0, -1):
+            unit, rest = unit_named(" ".join(pieces[:length])), " ".join(pieces[length:])
+            # In "3 in 1" and "5 A Street" these are words.
+            if unit and not (rest and (pieces[0] == "in" or pieces[0].isupper()) and len(pieces[0]) < 3):
+                return Tail(scale, unit, rest)
+    return Tail(scale, None, words)
+
+
+def type_of(symbol: str) -> Type:
+    unit = unit_named(symbol) if symbol else None
+    if unit is None:
+        return "quantity" if symbol else "number"
+    if unit.dimension == "%":
+        return "percent"
+    return "money" if unit.symbol == currency_named(unit.dimension) else "quantity"
+
+
+def _single(match: re.Match[str], notation: Notation, implied: Tail | None = None) -> list[Value]:
+    sign, currency, inner_sign, numeral, after = match.groups()
+    if numeral[0] == "0" and numeral[1:2].isdigit():
+        return []
+    symbol, scale, rest = "", 1.0, ""
+    if after:
+        scale, unit, rest = read_tail(after, money=bool(currency), german=notation.decimal == ",")
+        if unit:
+            symbol = unit.symbol
+        elif rest and not currency:
+            if not _is_noun(rest, after, notation):
+                return []
+            symbol, rest = rest, ""
+        if rest and (not (unit or rest[0].isalpha() or rest[0] == "/") or rest.count(" ") >= MAX_TAIL_WORDS):
+            return []
+    if currency:
+        if not (code := currency_named(currency.removesuffix("."))):
+            return []
+        symbol = code + symbol if symbol.startswith("/") else symbol if type_of(symbol) == "money" else code
+    if implied:
+        scale = scale if scale != 1 else implied.scale
+        symbol = symbol or (implied.unit.symbol if implied.unit else implied.rest)
+    if scale == 1 and (symbol == notation.unit or not symbol or not notation.unit):
+        scale = notation.scale
+    symbol = symbol or notation.unit
+    direction = -1 if (sign or inner_sign or "+") != "+" else 1
+    text = match.string[: len(match.string) - len(rest)].rstrip()
+    return [
+        Value(
+            type_of(symbol), text, number=direction * scaled(number, scale), unit=symbol,
+            step=step * scale, qualifier=rest,
+        )
+        for number, step in read_numeral(numeral, notation.decimal)
+    ]  # fmt: skip
+
+
+def _is_noun(words: str, tail: str, notation: Notation) -> bool:
+    """Whether these say what is counted. "12 Monkeys" is a name, unless the whole field counts monkeys."""
+    return words == notation.noun or (
+        tail[0] == " "
+        and words[0].islower()
+        and words.count(" ") < MAX_NOUN_WORDS
+        and bool(_NOUN.fullmatch(words))
+    )
+
+
+def _in_parts(match: re.Match[str], notation: Notation) -> list[Value]:
+    """6 ft 2 in, 6'2" or 1h 30m, in the smaller unit."""
+    parts = _SECOND_PART.fullmatch(match["tail"])
+    large = parts and match["numeral"].isdigit() and len(match["numeral"]) < 6 and unit_named(parts[1])
+    if not parts or not large or match["sign"] or large.offset:
+        return []
+    second = parts[2]
+    if large.symbol == "ft" and second[-1].isdigit():
+        second += " in"
+    elif large.symbol == "h" and second.endswith("m"):
+        second += "in"
+    return [
+        Value(
+            "quantity", match.string, unit=small.symbol, step=value.step,
+            number=scaled(int(match["numeral"]), large.factor / small.factor) + value.number,
+        )
+        for value in read_amount(second, Notation(notation.decimal))
+        if value.number is not None and value.high is None and not value.qualifier
+        and (small := unit_named(value.unit)) and small.dimension == large.dimension
+        and small.factor < large.factor and value.number * small.factor < large.factor
+    ]  # fmt: skip
+
+
+def _range(text: str, notation: Notation) -> list[Value]:
+    """The upper end's scale and unit hold for the lower one too, as in "2–3 million km"."""
+    ends = _RANGE.fullmatch(text)
+    low, high = (AMOUNT.fullmatch(ends[1]), AMOUNT.fullmatch(ends[2])) if ends else (None, None)
+    if not low or not high:
+        return []
+    tail = read_tail(high["tail"], money=bool(low["currency"] or high["currency"]))
+    highs = _single(high, notation) if high["currency"] or not low["currency"] else []
+    highs = highs or _single(AMOUNT.fullmatch((low["currency"] or "") + high.string) or high, notation)
+    for implied in (tail, tail._replace(scale=1)):
+        lows = _single(low, notation, implied)
+        count = max(len(lows), len(highs)) if lows and highs else 0
+        ranges = [
+            Value(b.type, text, number=a.number, high=b.number, unit=b.unit, step=min(a.step, b.step))
+            for a, b in zip((lows * count)[:count], (highs * count)[:count], strict=True)
+            if a.number is not None and b.number is not None and a.number < b.number and a.unit == b.unit
+        ]
+        if ranges:
+            return ranges
+    return []

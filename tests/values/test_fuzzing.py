@@ -1,0 +1,52 @@
+import random
+from datetime import date
+from math import isfinite
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grazer.values import Notation, agree, notation_of, parse, style_of, write
+
+PIECES = [
+    *"0123456789" * 3, *" .,;:/-–−()[]{}%$€°²⁴⁻½^×'\"+~\n\xa0\0٣", " ", " ", ", ", "000", "1975", "e99", "10",
+    " km", " ft ", "in", " sq ", " per ", " million", "May", " to ", " and ", "est.", "ca. ", "USD",
+    "h", "°C",
+]  # fmt: skip
+LOCALES = {"en": Notation(decimal=".", day_first=False), "de": Notation(decimal=",", day_first=True)}
+
+
+def test_no_text_breaks_reading_comparing_or_writing():
+    chance = random.Random(0)
+    for _ in range(3000):
+        label, *texts = ("".join(chance.choices(PIECES, k=chance.randint(0, 7))) for _ in range(4))
+        notation, style = notation_of(texts, label), style_of(label, texts[1:])
+        first = parse(texts[0], notation)
+        for text in texts:
+            value = parse(text, notation)
+            for part in (value, *value.items, *value.readings):
+                assert text[part.start : part.end] == part.text
+                assert part.magnitude is None or isfinite(part.magnitude)
+            assert agree(value, value)
+            assert agree(value, first) == agree(first, value)
+            assert value.key != first.key or agree(value, first), (text, texts[0])
+            assert isinstance(write(value, style), str | None)
+
+
+@given(st.text(max_size=3000))
+def test_any_text_is_kept_as_a_span(text):
+    value = parse(text)
+    assert text[value.start : value.end] == value.text
+
+
+@given(st.decimals(-(10**9), 10**9, places=3), st.sampled_from(sorted(LOCALES)))
+def test_numbers_read_back_as_a_locale_writes_them(number, locale):
+    assert parse(f"{format_decimal(number, locale=locale)} kg", LOCALES[locale]).number == float(number)
+
+
+@given(
+    st.dates(date(1000, 1, 1)), st.sampled_from(["medium", "long", "full"]), st.sampled_from(sorted(LOCALES))
+)
+def test_dates_read_back_as_a_locale_writes_them(day, form, locale):
+    assert parse(format_date(day, form, locale), LOCALES[locale]).date == day.isoformat()
