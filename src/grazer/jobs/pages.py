@@ -63,6 +63,12 @@ def page_files(shards: Iterable[Shard]) -> list[Stored]:
     return [file for shard in shards for file in shard.files]
 
 
+def parsed_file(folder: Folder, batch: Batch) -> Stored | None:
+    """The batch's pages, if some job has parsed them."""
+    file = _PARSE.file(folder, (batch,))
+    return file if file.is_whole() else None
+
+
 def load_page(capture: Capture) -> Page:
     """One page, straight from the archive."""
     try:

@@ -36,6 +36,11 @@ class Step:
     parts: tuple[str, ...] = ()
     """With these, it returns a tuple instead: its table, then one more for each part."""
 
+    def file(self, folder: Folder, arguments: Sequence[object]) -> Stored:
+        """Where the result for these arguments lies, once it is made."""
+        name = digest(str(self.version), _ENCODER.encode(arguments))
+        return Stored(folder.results / self.name / f"{name}.parquet")
+
 
 class Job:
     """A long job, which holds the folder's lock."""
@@ -54,10 +59,9 @@ class Job:
         """
         files, missing = [], {}
         for arguments in tasks:
-            name = digest(str(step.version), _ENCODER.encode(arguments))
-            file = Stored(self.folder.results / step.name / f"{name}.parquet")
+            file = step.file(self.folder, arguments)
             if not all(each.is_whole() for each in (file, *map(file.part, step.parts))):
-                missing[name] = partial(_make, step, arguments, file)
+                missing[file.key] = partial(_make, step, arguments, file)
             files.append(file)
         for _ in tracked(self.engine.run(list(missing.values())), step.name, len(missing)):
             pass

@@ -57,3 +57,11 @@ def skips_by_reason(folder: Folder) -> dict[str, int]:
 def skips_of(folder: Folder, url: str) -> list[tuple[str, str]]:
     """The (reason, detail) of each time that this URL was not stored."""
     return folder.db.execute("SELECT reason, detail FROM skips WHERE url = ?", (url,)).fetchall()
+
+
+def skipped_for(folder: Folder, reason: str, limit: int) -> list[tuple[str, str]]:
+    """The (url, detail) of the first documents that were not stored for this reason."""
+    rows = folder.db.execute(
+        "SELECT url, detail FROM skips WHERE reason = ? ORDER BY url LIMIT ?", (reason, limit)
+    )
+    return rows.fetchall()
