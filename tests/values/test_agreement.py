@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from grazer.values import agree, convert, parse
+from grazer.values import agree, conversion, convert, parse, units_like
 from grazer.values.units import _pint_names, _registry, _table, unit_named
 
 
@@ -66,6 +66,8 @@ def test_conversion():
     assert convert(parse("32 °F"), "°C").number == 0
     assert convert(parse("2 sq mi"), "km²").number == pytest.approx(5.18, abs=0.001)
     assert convert(parse("2 kg"), "km") is None
+    assert conversion("°C", "°F") == pytest.approx((1.8, 32))
+    assert {"km²", "mi²", "ha"} <= set(units_like("m²"))
 
 
 # Where pint has another name, or means something else by the symbol.

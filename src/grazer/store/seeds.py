@@ -61,8 +61,8 @@ def drop_seeds(folder: Folder, name: str) -> None:
 
 
 def seed_tables(folder: Folder) -> list[SeedTable]:
-    """The tables by name."""
-    rows = folder.db.execute("SELECT name, columns, entities, facts FROM seed_tables ORDER BY name")
+    """The tables, with the one imported last at the end."""
+    rows = folder.db.execute("SELECT name, columns, entities, facts FROM seed_tables ORDER BY id")
     return [SeedTable(name, tuple(json.loads(columns)), *counts) for name, columns, *counts in rows]
 
 

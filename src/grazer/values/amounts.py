@@ -22,6 +22,7 @@ AMOUNT = re.compile(
 _RANGE = re.compile(
     rf"(?:between |from |von |zwischen )?(.*?[0-9].*?)(?: ?[{MINUS}—] ?| (?:to|bis|and|und) )(.*[0-9].*)"
 )
+_RANGE_HINT = re.compile(rf"[{MINUS}—]| (?:to|bis|[au]nd) ")
 _SECOND_PART = re.compile(r" ?([^0-9 ]+)[ -]?([0-9].*)")
 _SCALE_WORD = re.compile(r"([A-Za-z]+)(?![\w/²³])\.? ?(.*)")
 _NOUN = re.compile(r"[^\W\d_]{3,}(?:[ /-]+(?:[^\W\d_]+\.?|10[0,.]*))*")
@@ -144,7 +145,7 @@ def _in_parts(match: re.Match[str], notation: Notation) -> list[Value]:
 
 def _range(text: str, notation: Notation) -> list[Value]:
     """The upper end's scale and unit hold for the lower one too, as in "2–3 million km"."""
-    ends = _RANGE.fullmatch(text)
+    ends = _RANGE.fullmatch(text) if _RANGE_HINT.search(text, 1) else None
     low, high = (AMOUNT.fullmatch(ends[1]), AMOUNT.fullmatch(ends[2])) if ends else (None, None)
     if not low or not high:
         return []

@@ -16,6 +16,7 @@ _COMMA = (
     r"(?!(?<=[0-9],)(?<![0-9]{3},) [0-9]{4}\b)"
 )
 _ANY = re.compile(f"{_STRONG.pattern}|{_COMMA}")
+_MEMBER = re.compile(r"[^\s:](?:.*\S)?")
 CONJUNCTION = re.compile(r"\s(?:and|und|&|sowie)\s")
 
 
@@ -38,7 +39,8 @@ def split_list(text: str, notation: Notation) -> list[tuple[int, int]]:
     elif notation.conjunctions and (last := CONJUNCTION.search(text, start)):
         spans.append((start, last.start()))
         start = last.end()
-    return [*spans, (start, len(text))] if spans else []
+    members = (_MEMBER.search(text, *span) for span in (*spans, (start, len(text)))) if spans else ()
+    return [member.span() for member in members if member]
 
 
 def without_brackets(text: str) -> str:

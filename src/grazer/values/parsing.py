@@ -14,6 +14,8 @@ from grazer.values.value import Notation, Value
 # Longer texts are prose or lists, and the longest are prose.
 MAX_SCALAR_LENGTH = 80
 MAX_LIST_LENGTH = 2000
+# A date or an amount has a digit this early, even after "Wednesday, September".
+MAX_LEAD = 24
 
 UNDECIDED = Notation()
 
@@ -54,19 +56,21 @@ def parse(text: str, notation: Notation = UNDECIDED) -> Value:
     # What was taken for an amount's qualifier may be the next member of a list.
     if whole.type != "text" and not (whole.qualifier[:1] in ("/", "|") or ", " in whole.qualifier):
         return whole
-    spans = split_list(spaced, notation)
-    items = [item for start, end in spans if (item := _single(text, spaced, start, end, notation)).text]
+    spans = tuple(split_list(spaced, notation))
+    items = tuple(_single(text, spaced, start, end, notation) for start, end in spans)
     if len(items) > 1:
         first, last = items[0], items[-1]
         if first.dimension and all(item.unit != first.unit and agree(first, item) for item in items[1:]):
             return first  # One amount in several units.
         if whole.type != "text" and all(item.type != "text" for item in items):
-            return Value("list", text[first.start : last.end], first.start, last.end, items=tuple(items))
+            return Value(
+                "list", text[first.start : last.end], first.start, last.end, items=items, spans=spans
+            )
     if whole.type != "text":
         return whole
     if (not items or items[-1].type == "text") and (noted := _before_a_note(text, spaced, notation)):
         return noted
-    return replace(whole, type="list", items=tuple(items)) if len(items) > 1 else whole
+    return replace(whole, type="list", items=items, spans=spans) if len(items) > 1 else whole
 
 
 def _before_a_note(source: str, spaced: str, notation: Notation) -> Value | None:
@@ -90,18 +94,16 @@ def _single(source: str, spaced: str, start: int, end: int, notation: Notation) 
         if asides := _ASIDES.search(without_brackets(text)):
             text, qualifier = text[: asides.start()].rstrip(_TRAILING), text[asides.start() :].strip(" .")
             qualifier = qualifier[1:-1].replace(") (", "; ").strip()
-    if len(text) <= MAX_SCALAR_LENGTH and _DIGIT.search(text):
+    if len(text) <= MAX_SCALAR_LENGTH and _DIGIT.search(text, 0, MAX_LEAD):
         skipped, readings, remark = _scalar(text, notation)
         if readings:
             start += skipped
             return _placed(
                 readings, source, start, _joined(remark, readings[0].qualifier, qualifier), notation
             )
-    return Value(
-        "text", source[start : start + len(text)], start, start + len(text),
-        qualifier=qualifier, year=_year(qualifier, notation),
-        missing=len(text) < 16 and bool(_MISSING.fullmatch(text)) and not (notation.abbreviations and text == "NA"),
-    )  # fmt: skip
+    end, year = start + len(text), _year(qualifier, notation)
+    missing = bool(_MISSING.fullmatch(text)) and not (notation.abbreviations and text == "NA")
+    return Value("text", source[start:end], start, end, qualifier=qualifier, year=year, missing=missing)
 
 
 def _scalar(text: str, notation: Notation) -> tuple[int, list[Value], str]:

@@ -22,6 +22,9 @@ _PREFIXES = {
     "d": (0.1, "deci dezi"), "h": (100, "hecto hekto"), "k": (1e3, "kilo"), "M": (1e6, "mega"),
     "G": (1e9, "giga"), "T": (1e12, "tera"), "P": (1e15, "peta"),
 }  # fmt: skip
+_COMPOUNDS = ("mi²", "ft²", "cm²", "m³", "km³", "ft³", "in³", "m/s", "km/s", "kg/m³", "g/cm³", "/km²", "/mi²")
+# Pint knows these as units, but pages seldom mean them so.
+_PLAIN_WORDS = {"quarter", "league", "section", "franklin", "gilbert", "maxwell", "rutherford"}
 _LOOK_ALIKES = str.maketrans(
     {"μ": "µ", "º": "°", "˚": "°", "℃": "°C", "℉": "°F", "’": "'", "”": '"', "−": "-"}
 )
@@ -64,6 +67,22 @@ def unit_named(spelling: str) -> Unit | None:
     powers = [(dividend, 1)] if dividend else []
     symbol = "/".join([symbol, *(unit.symbol for unit in divisors)])
     return _combined(symbol, powers + [(unit, -1) for unit in divisors])
+
+
+def conversion(source: str, target: str) -> tuple[float, float] | None:
+    """The (scale, offset) that take a number from one unit to another; None if they measure different things."""
+    a, b = unit_named(source), unit_named(target)
+    if not a or not b or a.dimension != b.dimension:
+        return (1, 0) if source == target else None
+    return a.factor / b.factor, (a.offset - b.offset) / b.factor
+
+
+@lru_cache(maxsize=1000)
+def units_like(symbol: str) -> tuple[str, ...]:
+    """The common units that measure the same thing."""
+    given = unit_named(symbol)
+    units = [*_table()[0].values(), *filter(None, map(unit_named, _COMPOUNDS))]
+    return tuple(dict.fromkeys(unit.symbol for unit in units if given and unit.dimension == given.dimension))
 
 
 def _divisor(text: str) -> Unit | None:
@@ -155,8 +174,9 @@ def _table() -> tuple[dict[str, Unit], dict[str, Unit]]:
 def _pint_names() -> frozenset[str]:
     """Read from pint's definitions without importing it. Short names are too often plain words."""
     definitions = Path(str(distribution("pint").locate_file("pint/default_en.txt"))).read_text("utf-8")
-    return frozenset(
-        re.findall(r"^ *([a-z]{6,}) =[^=#\n]*[*/][^=#\n;]*(?:[=#]|$)", definitions, re.MULTILINE)
+    return (
+        frozenset(re.findall(r"^ *([a-z]{6,}) =[^=#\n]*[*/][^=#\n;]*(?:[=#]|$)", definitions, re.MULTILINE))
+        - _PLAIN_WORDS
     )
 
 

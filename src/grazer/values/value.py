@@ -58,6 +58,8 @@ class Value(Struct, frozen=True, gc=False):
     """ISO 8601, at its own precision: "1962", "1988-05" or "1975-06-04"."""
     until: str = ""
     items: tuple[Value, ...] = ()
+    spans: tuple[tuple[int, int], ...] = ()
+    """Where each item stands in the source, with its qualifiers."""
     qualifier: str = ""
     year: int | None = None
     """The year that the value holds for."""

@@ -1,4 +1,4 @@
--- The user's tables, and those that an importer made.
+-- The user's tables, and those that an importer made. A higher id was imported later.
 CREATE TABLE seed_tables (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
