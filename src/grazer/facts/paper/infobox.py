@@ -1,4 +1,4 @@
-"""The Wikipedia importer (§7.2.1): facts from an article's infobox, names from its title and first sentence."""
+"""The Wikipedia importer (§7.2.1): facts from the infobox, names from the title and first sentence."""
 
 import re
 from collections import defaultdict
