@@ -1,0 +1,133 @@
+"""Joins the lines that were broken only to fit a column, and keeps the others apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+
+from grazer.pages.pdf.columns import columns_of
+from grazer.pages.pdf.lines import (
+    ends_sentence,
+    is_broken,
+    is_field,
+    is_item,
+    is_within_url,
+    text_of,
+    word_count,
+)
+from grazer.pages.pdf.records import Piece, Row, Sheet
+
+# In sizes of the type. A wider gap parts two cells, and a narrower one is a stretched space.
+MIN_CELL_GAP = 1.5
+# Lines of one paragraph are this close, in the document's usual steps, and this alike in size.
+MAX_STEP = 1.25
+SIZE_TOLERANCE = 0.08
+# So many words without an end are running text, wherever the margin is.
+LONG_LINE_WORDS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    cells: list[Piece]
+    page: int
+    column: int
+    """Counted through the whole document."""
+    margin: float
+    """Where the full lines of its column end."""
+
+    @property
+    def text(self) -> str:
+        return text_of(self.cells)
+
+    @property
+    def main(self) -> Piece:
+        return max(self.cells, key=lambda cell: len(cell.text))
+
+
+Paragraph = list[Line]
+
+
+def paragraphs_of(sheets: Sequence[Sheet], code_is_monospaced: bool) -> list[Paragraph]:
+    lines = list(_lines(sheets))
+    steps = [_step(line, after) for line, after in pairwise(lines) if line.column == after.column]
+    # The lower quartile, since a text of short paragraphs has more wide steps than usual ones.
+    max_step = MAX_STEP * max(1.2, sorted(steps)[len(steps) // 4] if steps else 0)
+    paragraphs: list[Paragraph] = []
+    for place, line in enumerate(lines):
+        before = _open_paragraph(paragraphs, line)
+        # A label may itself be broken, and is only seen with the line after it.
+        ahead = lines[place + 1].text if is_broken(line.text) and place + 1 < len(lines) else ""
+        is_code = code_is_monospaced and line.main.monospaced
+        if before and _is_near(before[-1], line, max_step) and _continues(before, line, ahead, is_code):
+            before.append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
+def _lines(sheets: Sequence[Sheet]) -> Iterator[Line]:
+    columns = ((sheet.number, rows) for sheet in sheets for rows in columns_of(sheet.rows))
+    for column, (page, rows) in enumerate(columns):
+        # Not the very longest, which may stick out into the margin.
+        margin = sorted(row[-1].right for row in rows)[len(rows) * 9 // 10]
+        yield from (Line(_cells(row), page, column, margin) for row in rows)
+
+
+def _cells(row: Row) -> list[Piece]:
+    groups = [[row[0]]]
+    for before, piece in pairwise(row):
+        is_bullet = before is row[0] and len(before.text) <= 3 and is_item(f"{before.text} ")
+        if piece.left - before.right > MIN_CELL_GAP * piece.size and not is_bullet:
+            groups.append([])
+        groups[-1].append(piece)
+    return [_merged(group) for group in groups]
+
+
+def _merged(pieces: Row) -> Piece:
+    size, y = median_low((piece.size, piece.y) for piece in pieces for _ in piece.text)
+    return Piece(
+        text_of(pieces), pieces[0].left, pieces[-1].right, y, size, all(p.monospaced for p in pieces)
+    )
+
+
+def _open_paragraph(paragraphs: Sequence[Paragraph], line: Line) -> Paragraph | None:
+    """The last paragraph; at the top of a column, the last before the footnotes of the one before."""
+    for paragraph in reversed(paragraphs):
+        last = paragraph[-1]
+        if last.column != line.column - 1 or last.main.size >= (1 - SIZE_TOLERANCE) * line.main.size:
+            return paragraph if last.column >= line.column - 1 else None
+    return None
+
+
+def _step(line: Line, after: Line) -> float:
+    return (after.main.y - line.main.y) / line.main.size
+
+
+def _is_near(last: Line, line: Line, max_step: float) -> bool:
+    if last.column != line.column:
+        near = not ends_sentence(last.text) and len(last.cells) == len(line.cells) == 1
+    else:
+        near = _step(last, line) <= max_step
+    return near and abs(last.main.size - line.main.size) <= SIZE_TOLERANCE * last.main.size
+
+
+def _continues(paragraph: Paragraph, line: Line, ahead: str, is_code: bool) -> bool:
+    first, last, text = paragraph[0], paragraph[-1], line.text
+    if len(first.cells) > 1:
+        # A row of a table goes on while its first cell stays empty, or has a broken word to finish.
+        return line.cells[0].left > first.cells[0].right or is_broken(last.cells[0].text)
+    if is_broken(last.text) or is_within_url(last.text, text):
+        return True
+    if len(line.cells) > 1 or (is_code and last.main.monospaced):
+        return False
+    words, end = word_count(last.text), last.main
+    next_word = (text.find(" ") + 1 or len(text)) / len(text) * (line.main.right - line.main.left)
+    is_full = words >= 4 and end.right + next_word + end.size >= last.margin
+    is_fresh = is_item(text) or is_field(text[:-1] + ahead if ahead else text)
+    if ends_sentence(last.text):
+        return is_full and not (is_fresh or is_code or line.main.left > end.left + end.size / 2)
+    if is_field(first.text) and len(paragraph) == 1:
+        return is_full and not is_fresh and (words >= LONG_LINE_WORDS or text[0].islower())
+    if is_fresh or is_code:
+        return is_full and words >= LONG_LINE_WORDS and not (is_item(first.text) and is_item(text))
+    return is_full or words >= (3 if text[0].islower() else LONG_LINE_WORDS)

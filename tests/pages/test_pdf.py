@@ -1,0 +1,196 @@
+import multiprocessing
+import sys
+
+import pytest
+from support.pages import page_of
+from support.pdf import Text, pdf_of
+
+from grazer.pages import pdf
+from grazer.pages.main_text import main_text
+from grazer.pages.pdf import reader
+from grazer.pages.pdf.reader import read_content
+from grazer.records import Mark
+
+MILL = "The mill on the river was built by the monks of the abbey and it"
+
+
+def lines(*pages, **options):
+    return read_content(pdf_of(*pages, **options)).text.split("\n")
+
+
+def read(body):
+    return page_of(body, "http://site.example/report.pdf", "application/pdf")
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\xad"])
+def test_broken_label_is_mended(hyphen):
+    page = f"Länge des Beckens: 20 m\nWasser{hyphen}\ntiefe: 6 m\nBreite: 4 m"
+    assert lines(page) == ["Länge des Beckens: 20 m", "Wassertiefe: 6 m", "Breite: 4 m"]
+
+
+@pytest.mark.parametrize(
+    ("written", "mended"),
+    [
+        ("ein Debian-\nPaket", "ein Debian-Paket"),
+        ("die Ein-\nund Ausgabe", "die Ein- und Ausgabe"),
+        ("in 1914-\n1918", "in 1914-1918"),
+        ("die WASSER-\nTIEFE", "die WASSERTIEFE"),
+        ("a well-known and well-\nknown dam", "a well-known and well-known dam"),
+        ("see (https://dams.\nexample/list) for more", "see (https://dams.example/list) for more"),
+    ],
+)
+def test_hyphen_stays_only_where_it_belongs(written, mended):
+    assert lines(written) == [mended]
+
+
+@pytest.mark.parametrize("rotated", [False, True])
+def test_columns_drawn_across_are_read_down(rotated):
+    page = [
+        Text(72, 100, "The mill was built"),
+        Text(320, 100, "The dam was raised"),
+        Text(72, 112, "in 1871."),
+        Text(320, 112, "in 1934."),
+    ]
+    assert lines(page, rotated=rotated) == ["The mill was built in 1871.", "The dam was raised in 1934."]
+
+
+def test_sentence_runs_through_three_columns_under_a_title():
+    page = [
+        Text(400, 140, "until a flood took it\naway in 1934."),
+        Text(236, 140, "and ground the corn\nof the whole valley"),
+        Text(72, 140, "The mill was built\nby the monks in 1871"),
+        Text(72, 100, "A short history of the mills along the upper river", size=18),
+        Text(
+            72, 190, "This closing remark is set across the full width of the page, below all three columns."
+        ),
+    ]
+    title, sentence, remark = lines(page)
+    assert title.startswith("A short history")
+    assert sentence == (
+        "The mill was built by the monks in 1871 and ground the corn of the whole valley "
+        "until a flood took it away in 1934."
+    )
+    assert remark.startswith("This closing remark")
+
+
+def test_table_is_read_across_with_a_block_for_each_cell():
+    page = [
+        Text(72, 100, "Depth\nBuilder\n\nYear of opening"),
+        Text(250, 100, "6 m\nThe monks of the\nabbey\n1871"),
+    ]
+    content = read_content(pdf_of(page))
+    assert [(block.line, content.text[block.start : block.end]) for block in content.blocks] == [
+        (0, "Depth"),
+        (0, "6 m"),
+        (1, "Builder"),
+        (1, "The monks of the abbey"),
+        (2, "Year of opening"),
+        (2, "1871"),
+    ]
+
+
+def test_fields_keep_their_own_lines_beside_prose():
+    fields = ["Name of the lake: Lake of the Woods", "depth: 6 m", "Area: 4 km²"]
+    assert lines("\n".join([MILL, "still turns.", *fields])) == [f"{MILL} still turns.", *fields]
+
+
+def test_two_columns_of_fields_stay_apart():
+    page = [Text(72, 100, "Depth: 6 m\nWidth: 3 m"), Text(320, 100, "Built: 1871\nRaised: 1934")]
+    assert lines(page) == ["Depth: 6 m", "Width: 3 m", "Built: 1871", "Raised: 1934"]
+
+
+def test_sentence_crosses_pages_past_running_heads_and_footnotes():
+    def page(number, chapter, body, *more):
+        return [Text(72, 40, chapter), Text(72, 120, body), *more, Text(280, 800, f"Page {number + 6} of 9")]
+
+    content = read_content(
+        pdf_of(
+            page(
+                1, "Mills", f"{MILL}\nground the corn of the whole val-", Text(72, 640, "A footnote.", size=7)
+            ),
+            page(2, "Mills", "ley until 1934."),
+            page(3, "Dams", "The dam came later."),
+        )
+    )
+    assert content.text.split("\n") == [
+        f"{MILL} ground the corn of the whole valley until 1934.",
+        "A footnote.",
+        "The dam came later.",
+    ]
+    pages = {content.text[block.start : block.end][-6:]: block.pdf_page for block in content.blocks}
+    assert pages == {"le val": 1, " 1934.": 2, "tnote.": 1, "later.": 3}
+
+
+def test_titles_and_fields_of_fact_sheets_are_no_running_heads():
+    sheets = [
+        [Text(72, 60, name, size=16), Text(72, 120, f"Depth: {depth} m"), Text(72, 780, "Country: Peru")]
+        for depth, name in enumerate(["Junin", "Paron", "Sandoval"], 4)
+    ]
+    assert lines(*sheets)[3:6] == ["Paron", "Depth: 5 m", "Country: Peru"]
+
+
+def test_exponent_does_not_lengthen_its_number():
+    assert lines([Text(72, 100, "Volume: 10"), Text(123, 96, "4", size=7), Text(130, 100, "l")]) == [
+        "Volume: 10⁴ l"
+    ]
+
+
+def test_page_has_title_links_and_main_text():
+    page = read(
+        pdf_of(
+            [
+                Text(72, 80, "The Old Mill", size=20),
+                Text(72, 120, f"{MILL}\nis listed at https://mills.example/list."),
+                Text(72, 160, "mill --grind corn --until the last sack of the day is full", font="Courier"),
+                Text(72, 200, "Our dams", link="https://dams.example/"),
+            ],
+            title="mill_v2.docx",
+        )
+    )
+    assert page.title == "The Old Mill"
+    assert page.blocks[0].marks == Mark.HEADING
+    assert main_text(page) == f"{MILL} is listed at https://mills.example/list."
+    assert [(link.href, page.text[link.start : link.end]) for link in page.links] == [
+        ("https://dams.example/", "Our dams"),
+        ("https://mills.example/list", "https://mills.example/list"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (pdf_of(None, None, None), "no text layer"),
+        (pdf_of("Secret", encrypted=True), "encrypted"),
+        (pdf_of("Cut short")[:200], "damaged PDF"),
+        (pdf_of(*[None] * (reader.MAX_PAGES + 1)), "too many pages"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_file_is_reported_by_its_cause(body, reason):
+    content = read_content(body)
+    assert (content.text, content.problem.partition(":")[0]) == ("", reason)
+
+
+@pytest.mark.parametrize(
+    ("program", "limits", "reason"),
+    [
+        ("import time; time.sleep(60)", {"MAX_SECONDS": 0.2}, "PDF reader hung"),
+        ("import os; os._exit(139)", {}, "PDF reader crashed"),
+        (
+            "import time; a = b'a' * 2**26; time.sleep(60)",
+            {"MAX_MEMORY_BYTES": 2**25},
+            "PDF needs too much memory",
+        ),
+    ],
+)
+def test_failing_reader_costs_only_its_document(monkeypatch, program, limits, reason):
+    with monkeypatch.context() as patch:
+        for name, value in {"_READER": (sys.executable, "-c", program), **limits}.items():
+            patch.setattr(pdf, name, value)
+        assert read(pdf_of("Depth: 6 m")).problem.startswith(reason)
+    assert read(pdf_of("Depth: 6 m")).text == "Depth: 6 m"
+
+
+def test_daemonic_worker_can_read():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(page_of, (pdf_of("Depth: 6 m"),)).text == "Depth: 6 m"
