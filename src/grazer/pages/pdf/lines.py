@@ -73,7 +73,5 @@ class Spelling:
             return before[:-1] if whole > hyphenated else before
         if tail in _CONJUNCTIONS:
             return f"{before} "
-        is_one_word = (head[-1].islower() and tail[:1].islower()) or (
-            (head + tail).isalpha() and (head + tail).isupper()
-        )
+        is_one_word = head.isalpha() and (tail.isupper() if head.isupper() else tail[:1].islower())
         return before[:-1] if is_one_word else before
