@@ -1,0 +1,137 @@
+"""Relations as soft clusters: a path is split into its senses, and the senses are clustered."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from grazer.relations.space import WIDTH, Balance, Space, joined, mirrored, parted
+from grazer.relations.whispers import Integers, whisper
+from grazer.relations.words import Vectors, encoded, unit
+
+BALANCE = Balance(terms=0.4, edges=0.3, words=0.3)
+
+# Within a path's ego network, pairs are linked to this many of the most alike, from this cosine on.
+EGO_LINKS = 8
+MIN_PAIR_LIKENESS = 0.35
+# Fewer pairs than this, or than this share of a path's, are strays and not a sense.
+MIN_SENSE_PAIRS = 3
+MIN_SENSE_SHARE = 0.03
+
+SENSE_LINKS = 10
+MIN_SENSE_LIKENESS = 0.6
+MAX_RELATIONS = 1000
+
+# A statement is compared with the relations nearest to its path, and joins the best from this cosine on.
+CANDIDATES = 6
+MIN_MEMBER_LIKENESS = 0.45
+
+_BLOCK = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Members:
+    relations: Integers
+    """A row of the centres for each triple, or -1."""
+    flipped: np.typing.NDArray[np.bool_]
+    """Whether the triple's y is the relation's X."""
+    likeness: Vectors
+
+
+def find_centres(space: Space, triples: pa.Table) -> Vectors:
+    """A unit vector for each relation, the largest first. `triples` are ordered by path."""
+    if not len(triples):
+        return np.zeros((0, WIDTH), np.float32)
+    _, paths = encoded(triples["path"])
+    senses = _senses(space, triples, paths)
+    kept = senses >= 0
+    vectors = space.means(triples.filter(kept), senses[kept], BALANCE)
+    sizes = np.bincount(senses[kept])
+    owners = np.zeros(len(vectors), np.intp)
+    owners[senses[kept]] = paths[kept]
+    labels = whisper(len(vectors), *_sense_links(vectors, owners))
+    _, clusters = np.unique(labels // 2, return_inverse=True)
+    # A relation runs the way that its largest sense does.
+    turns = np.zeros(clusters.max() + 1, np.intp)
+    by_size = np.argsort(sizes, kind="stable")
+    turns[clusters[by_size]] = labels[by_size] % 2
+    aligned = np.where((labels % 2 != turns[clusters])[:, None], mirrored(vectors), vectors)
+    centres = csr_array((np.sqrt(sizes), (clusters, np.arange(len(sizes))))) @ aligned
+    largest = np.argsort(-np.bincount(clusters, sizes), kind="stable")[:MAX_RELATIONS]
+    return joined(*parted(centres[largest]), BALANCE)
+
+
+def assign(space: Space, centres: Vectors, triples: pa.Table) -> Members:
+    """The relation of each row of `x`, `path` and `y`, which need not have been seen before."""
+    if not len(centres) or not len(triples):
+        nothing = np.zeros(len(triples), np.float32)
+        return Members(np.full(len(triples), -1), nothing > 0, nothing)
+    at_x, at_y, along = parted(np.vstack([centres, mirrored(centres)]))
+    distinct, paths = encoded(triples["path"])
+    empty = np.zeros((len(distinct), at_x.shape[1]), np.float32)
+    candidates, scores = _nearest(
+        parted(joined(empty, empty, space.paths(distinct), BALANCE))[2], along, CANDIDATES
+    )
+    candidates, scores = candidates[paths], scores[paths]
+    for name, side in (("x", at_x), ("y", at_y)):
+        distinct, positions = encoded(triples[name])
+        terms = space.terms(distinct)[positions] * np.float32((BALANCE.terms / 2) ** 0.5)
+        for column in range(candidates.shape[1]):
+            scores[:, column] += np.einsum("ij,ij->i", terms, side[candidates[:, column]])
+    rows, best = np.arange(len(triples)), scores.argmax(axis=1)
+    flipped, relations = np.divmod(candidates[rows, best], len(centres))
+    likeness = scores[rows, best]
+    return Members(np.where(likeness >= MIN_MEMBER_LIKENESS, relations, -1), flipped == 1, likeness)
+
+
+def _senses(space: Space, triples: pa.Table, paths: Integers) -> Integers:
+    """Cluster each path's pairs among themselves. Gives a sense for each row, or -1 for a stray."""
+    sides = [(encoded(triples[name])) for name in ("x", "y")]
+    pairs = unit(np.hstack([space.terms(distinct)[positions] for distinct, positions in sides]))
+    links = []
+    for first, last in pairwise([0, *np.flatnonzero(np.diff(paths)) + 1, len(paths)]):
+        others, weights = _nearest(pairs[first:last], pairs[first:last], EGO_LINKS + 1)
+        nodes, columns = np.nonzero(
+            (weights >= MIN_PAIR_LIKENESS) & (others != np.arange(last - first)[:, None])
+        )
+        links.append((nodes + first, others[nodes, columns] + first, weights[nodes, columns]))
+    labels = whisper(len(paths), *map(np.concatenate, zip(*links, strict=True)))
+    sizes = np.bincount(labels)[labels]
+    is_sense = (sizes >= MIN_SENSE_PAIRS) & (sizes >= MIN_SENSE_SHARE * np.bincount(paths)[paths])
+    # A path whose pairs fall into no groups has the one sense of them all.
+    undivided = np.bincount(paths, is_sense)[paths] == 0
+    labels = np.where(undivided, -1 - paths, labels)
+    kept = is_sense | undivided
+    senses = np.full(len(paths), -1)
+    senses[kept] = np.unique(labels[kept], return_inverse=True)[1]
+    return senses
+
+
+def _sense_links(vectors: Vectors, paths: Integers) -> tuple[Integers, Integers, Vectors, Integers]:
+    """Link each sense to its nearest, but to only one sense of each other path, and none of its own."""
+    found, weights = _nearest(vectors, np.vstack([vectors, mirrored(vectors)]), 3 * SENSE_LINKS)
+    mirrors, others = np.divmod(found, len(vectors))
+    links = []
+    for node, own in enumerate(paths.tolist()):
+        seen = {own}
+        for column in np.argsort(-weights[node], kind="stable").tolist():
+            if weights[node, column] < MIN_SENSE_LIKENESS or len(seen) > SENSE_LINKS:
+                break
+            if (path := paths[others[node, column]]) not in seen:
+                seen.add(path)
+                links.append((node, column))
+    nodes, columns = np.array(links, np.intp).reshape(-1, 2).T
+    return nodes, others[nodes, columns], weights[nodes, columns], mirrors[nodes, columns]
+
+
+def _nearest(queries: Vectors, targets: Vectors, limit: int) -> tuple[Integers, Vectors]:
+    """For each query, the rows of its best targets and their dot products, in no order."""
+    limit = min(limit, len(targets))
+    rows, products = [], []
+    for first in range(0, len(queries), _BLOCK):
+        block = queries[first : first + _BLOCK] @ targets.T
+        rows.append(np.argpartition(block, -limit, axis=1)[:, -limit:].copy())
+        products.append(np.take_along_axis(block, rows[-1], axis=1))
+    return np.vstack(rows), np.vstack(products)

@@ -1,0 +1,85 @@
+"""What there is to parse: the main text of pages, in short passages, each with its language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+
+from grazer.pages.main_text import paragraphs
+from grazer.records import Page
+from grazer.text.language import SAMPLE_LENGTH, language_of, stopwords
+from grazer.text.normal import tokens
+
+# About 500 words. Longer runs without a full stop are lists or code, and their trees are noise.
+MAX_SENTENCE_LENGTH = 3000
+
+PASSAGES = pa.schema(
+    [
+        ("capture_id", pa.string()),
+        ("url", pa.string()),
+        ("site", pa.string()),
+        ("language", pa.string()),
+        ("start", pa.int32()),
+        ("text", pa.string()),
+    ]
+)
+
+# The first is never an abbreviation or an ordinal in practice; the second is the last resort.
+_SENTENCE_ENDS = (
+    re.compile(r"[^\W\d_]{5}[.!?][\"”“»«)]?\s+(?![a-z\d])"),
+    re.compile(r"[.!?;]\S?\s+|[。！？]"),
+)
+
+
+def passages_of(pages: Sequence[Page]) -> tuple[pa.Table, int]:
+    """The passages, ordered by language and then as the pages are, and how many sentences were too long."""
+    spans = [list(paragraphs(page)) for page in pages]
+    texts = ["\n".join(page.text[a:b] for a, b in own) for page, own in zip(pages, spans, strict=True)]
+    rows, too_long = [], 0
+    for page, own, language in zip(pages, spans, languages_of(texts), strict=True):
+        for paragraph in own:
+            for start, end in pieces(page.text, *paragraph):
+                if end - start > MAX_SENTENCE_LENGTH:
+                    too_long += 1
+                else:
+                    rows.append((page.capture_id, page.url, page.site, language, start, page.text[start:end]))
+    rows.sort(key=lambda row: row[3])
+    return pa.table(list(zip(*rows, strict=True)) or [[]] * len(PASSAGES), schema=PASSAGES), too_long
+
+
+def pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut a span at sentence ends. A piece is over the length limit only if it is a single sentence."""
+    while end - start > MAX_SENTENCE_LENGTH:
+        for pattern in _SENTENCE_ENDS:
+            if cuts := [match.end() for match in pattern.finditer(text, start, start + MAX_SENTENCE_LENGTH)]:
+                cut = cuts[-1]
+                break
+        else:
+            following = _SENTENCE_ENDS[-1].search(text, start, end)
+            cut = following.end() if following else end
+        yield start, cut
+        start = cut
+    if start < end:
+        yield start, end
+
+
+def languages_of(texts: Sequence[str]) -> list[str]:
+    """Each text's language. Figures and names fool the detector, so a rare verdict needs stopwords too."""
+    guesses = [language_of(text) if text else "" for text in texts]
+    sizes: Counter[str] = Counter()
+    for guess, text in zip(guesses, texts, strict=True):
+        sizes[guess] += len(text)
+    usual = max(sizes, key=sizes.__getitem__, default="")
+    return [
+        guess if guess == usual or _reads_as(text, guess, usual) else usual
+        for guess, text in zip(guesses, texts, strict=True)
+    ]
+
+
+def _reads_as(text: str, language: str, usual: str) -> bool:
+    sample = text[:SAMPLE_LENGTH]
+    if len(sample.encode(errors="replace")) > 1.5 * len(sample):  # Not in Latin script.
+        return True
+    words = {word for word in tokens(sample) if len(word) > 1}
+    return len(words & stopwords(language)) > len(words & stopwords(usual)) + 1
