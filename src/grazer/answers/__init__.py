@@ -1,0 +1,1 @@
+"""What a knowledge base is asked: filling tables, questions, classification and entailment."""

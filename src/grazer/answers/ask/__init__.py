@@ -1,0 +1,1 @@
+"""Answering a question: from facts, from relations, and from the best sentence."""
