@@ -17,7 +17,8 @@ _VALUE_HEADERS = ("value", "object", "wert")
 
 SAMPLE_ROWS = 200
 
-_NUMERIC = re.compile(r"[\d\s.,%+-]+")
+# Row numbers and amounts. Longer runs of digits may be what an entity is known by: a postcode, an ISBN.
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{0,3}|[0-9]+[.,][0-9.,]*)%?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def _name_column(table: Table, columns: Sequence[int], *, long: bool) -> int:
     # A header may leave its corner empty, above the names or above row numbers.
     corner = [column for column in range(columns[0]) if not table.header[column]]
     for column in (*corner, columns[0]):
-        if any(cells[column] and not _NUMERIC.fullmatch(cells[column]) for cells in sample):
+        if not all(_NUMBER.fullmatch(cells[column]) for cells in sample):
             return column
     if not sample:
         return columns[0]

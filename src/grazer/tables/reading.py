@@ -1,6 +1,5 @@
 """Reads any spreadsheet into a Table. The bytes decide the format, not the file's name."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,8 +11,6 @@ from grazer.tables.delimited import read_delimited
 from grazer.tables.json_lines import read_json_lines
 from grazer.tables.table import MAX_BYTES, Row, Table, too_large
 from grazer.text.decoding import decode
-
-log = logging.getLogger(__name__)
 
 # The header is sought among the first rows that hold anything, and judged by those that follow.
 TITLE_ROWS = 20
@@ -34,10 +31,11 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     if len(content) > MAX_BYTES:
         raise too_large(path)
     if content.startswith(_WORKBOOK_SIGNATURES):
-        from grazer.tables.workbook import read_workbook
+        from grazer.tables.workbook.reading import read_sheet
 
-        name, rows, formulas = read_workbook(path, content, sheet)
-        return Table(path, "workbook", rows, *_header(path, rows), sheet=name, formulas=formulas)
+        read = read_sheet(path, content, sheet)
+        header = _header(path, read.rows)
+        return Table(path, "workbook", read.rows, *header, read.name, from_excel=True, formulas=read.formulas)
     if sheet is not None:
         raise UsageError(f"{path.name} is not a workbook, so it has no sheets.\nLeave out --sheet.")
     text = decode(content, "text/plain").lstrip("\ufeff").rstrip("\x1a")
@@ -50,7 +48,15 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
         rows = read_json_lines(path, text)
         return Table(path, "jsonl", rows, 0, _names(rows[0]))
     delimiter, rows = read_delimited(path, text)
-    return Table(path, "csv", rows, *_header(path, rows), delimiter=delimiter)
+    return Table(
+        path,
+        "csv",
+        rows,
+        *_header(path, rows),
+        delimiter=delimiter,
+        newline="\r\n" if "\r" in text else "\n",
+        from_excel=not content.startswith(text.encode()),
+    )
 
 
 def read_rows(path: Path, sheet: str | None = None) -> list[Row]:

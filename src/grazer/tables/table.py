@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Literal
 
 from grazer.errors import GrazerError, UsageError
@@ -27,6 +28,9 @@ class Table:
     """A name for each column, no two alike; empty for a column that has none."""
     sheet: str = ""
     delimiter: str = ","
+    newline: str = "\r\n"
+    from_excel: bool = False
+    """Whether it is saved as Excel does: as a workbook, with a byte order mark, or not in UTF-8."""
     formulas: frozenset[tuple[int, int]] = frozenset()
     """The (row, column) of the cells that look empty and hold a formula."""
 
@@ -59,6 +63,15 @@ class Table:
         """For messages: the file, and the sheet and row where there are any."""
         parts = [self.path.name, self.sheet and f'sheet "{self.sheet}"', row is not None and f"row {row + 1}"]
         return ", ".join(part for part in parts if part)
+
+
+def cell_name(row: int, column: int) -> str:
+    """As a spreadsheet calls it: (4, 1) is B5."""
+    letters, rest = "", column + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = ascii_uppercase[letter] + letters
+    return f"{letters}{row + 1}"
 
 
 def within_limits(path: Path, rows: Iterable[Row]) -> list[Row]:

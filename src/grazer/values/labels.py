@@ -40,6 +40,11 @@ def label_notation(label: str) -> Notation:
     return Notation(unit=unit, scale=scale, year=int(years[0]) if len(years) == 1 else None)
 
 
+def with_unit(label: str, unit: str) -> str:
+    """A header under which bare numbers are read in this unit."""
+    return label if not unit or label_notation(label).unit == unit else f"{label} ({unit})"
+
+
 def _endings(label: str) -> list[str]:
     """The longest ending of the label that is a measure. What may be a plain word must be set apart."""
     words = label.replace("_", " ").split()

@@ -83,11 +83,13 @@ def _implied_decimal(numbers: Sequence[str], texts: Sequence[str]) -> str:
     english, german = bool(_ENGLISH_WORDS.search(joined)), bool(_GERMAN_WORDS.search(joined))
     if english != german:
         return "." if english else ","
-    # 389 beside 5,128: a field with three decimals would have written them for 389 too.
+    # 389 beside 5,128: a field with three decimals would have written them for 389 too. A program drops
+    # the zeros after its decimal point, so a point must be shown to group by a number such as 2.500.
     whole = [number for number in numbers if number.isdigit()]
-    if len(numbers) >= MIN_HABIT and len(whole) > 1 and all(len(number) <= 3 for number in whole):
-        return _winner(Counter("." if "," in number else "," for number in marked))
-    return ""
+    if len(numbers) < MIN_HABIT or len(whole) < 2 or any(len(number) > 3 for number in whole):
+        return ""
+    mark = _winner(Counter("." if "," in number else "," for number in marked))
+    return mark if mark == "." or any(number.endswith("0") for number in marked) else ""
 
 
 def _day_first(texts: Sequence[str]) -> bool | None:

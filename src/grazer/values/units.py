@@ -70,7 +70,7 @@ def unit_named(spelling: str) -> Unit | None:
 
 
 def conversion(source: str, target: str) -> tuple[float, float] | None:
-    """The (scale, offset) that take a number from one unit to another; None if they measure different things."""
+    """The (scale, offset) from one unit to another; None if they measure different things."""
     a, b = unit_named(source), unit_named(target)
     if not a or not b or a.dimension != b.dimension:
         return (1, 0) if source == target else None

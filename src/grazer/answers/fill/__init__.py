@@ -1,0 +1,1 @@
+"""Fills a table's empty cells from fused facts."""

@@ -1,0 +1,54 @@
+"""Finds the attribute of a column that `learn` has not matched: by its examples, or else by its header."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from grazer.answers.fill.cells import supports
+from grazer.answers.fill.columns import Column
+from grazer.answers.fill.records import Attribute, Candidate, Match
+from grazer.facts.fusion.wording import likeness
+from grazer.values import Value, conversion
+from grazer.values.units import unit_named
+
+# An attribute holds a column if it has this share of the examples that it says anything about.
+MIN_AGREEMENT = 0.5
+# One agreement may be chance, unless the column has only one example.
+MIN_AGREEING = 2
+# A header must share most of its words with a label.
+MIN_LIKENESS = 0.65
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+def match_column(
+    column: Column,
+    examples: Sequence[tuple[str, Value]],
+    attributes: Sequence[Attribute],
+    known: Mapping[str, Mapping[str, Sequence[Candidate]]],
+) -> Match | None:
+    """`known` has the facts of the examples' entities, by entity and attribute."""
+    agreeing, compared = Counter[str](), Counter[str]()
+    for entity, example in examples:
+        for name, candidates in known.get(entity, {}).items():
+            if found := [candidate for candidate in candidates if candidate.source]:
+                compared[name] += 1
+                agreeing[name] += any(supports(candidate, example) for candidate in found)
+    plausible = [
+        attribute
+        for attribute in attributes
+        if attribute.entities and agreeing[attribute.name] >= MIN_AGREEMENT * compared[attribute.name]
+    ]
+    enough = max(1, min(MIN_AGREEING, len(examples)))
+    if shown := [attribute for attribute in plausible if agreeing[attribute.name] >= enough]:
+        return Match(max(shown, key=lambda each: (agreeing[each.name], _likeness(column, each))), "examples")
+    best = max(plausible, key=lambda each: _likeness(column, each), default=None)
+    return Match(best, "header") if best and _likeness(column, best) >= MIN_LIKENESS else None
+
+
+def _likeness(column: Column, attribute: Attribute) -> float:
+    units = column.style.unit, attribute.unit
+    if all(map(unit_named, units)) and conversion(*units) is None:
+        return 0
+    header = _BRACKETS.sub("", column.header).strip() or column.header
+    return max(likeness(header, _BRACKETS.sub("", name)) for name in (attribute.name, *attribute.labels))

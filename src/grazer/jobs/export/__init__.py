@@ -1,0 +1,85 @@
+"""Writes what a knowledge base holds to a file, for other programs."""
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from grazer.errors import UsageError
+
+_FORMATS = {
+    "facts": {".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".parquet": "parquet"},
+    "graph": {".ttl": "turtle", ".nt": "ntriples"},
+}
+_OPTIONS = {
+    "facts": ("wide", "min_confidence", "best"),
+    "graph": ("min_confidence", "best"),
+    "corpus": ("language", "duplicates"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    path: Path
+    count: int
+    counted: Literal["facts", "entities", "triples", "documents"]
+    skipped: dict[str, int] = field(default_factory=dict)
+    """How many documents were left out of a corpus, by reason."""
+
+
+def export(
+    path: Path,
+    what: Literal["facts", "corpus", "graph"],
+    out: str | PathLike[str],
+    *,
+    format: Any = None,
+    wide: bool = False,
+    min_confidence: float = 0.0,
+    best: bool = False,
+    language: str | None = None,
+    duplicates: bool = False,
+) -> Exported:
+    """The format goes by the file's ending unless it is given."""
+    out = Path(out)
+    if what not in _OPTIONS:
+        raise UsageError(f"There is no {what!r} to export.\nChoose facts, corpus or graph.")
+    given = {
+        "wide": wide,
+        "min_confidence": min_confidence,
+        "best": best,
+        "language": language,
+        "duplicates": duplicates,
+    }
+    if stray := [name for name, value in given.items() if value and name not in _OPTIONS[what]]:
+        raise UsageError(f"--{stray[0].replace('_', '-')} does not apply to the {what}.\nLeave it out.")
+    if what == "corpus":
+        from grazer.jobs.corpus import export_corpus
+
+        corpus = export_corpus(path, out, format=format, language=language, duplicates=duplicates)
+        return Exported(corpus.path, corpus.documents, "documents", corpus.skipped)
+    format = _format(what, out, format)
+    condition = f"verdict IS DISTINCT FROM 'rejected' AND confidence >= {float(min_confidence)}"
+    condition += " AND best" * (best or wide)
+    if what == "graph":
+        from grazer.jobs.export.graph import export_graph
+
+        return Exported(out, export_graph(path, out, condition, turtle=format == "turtle"), "triples")
+    from grazer.jobs.export.facts import export_facts
+
+    return Exported(
+        out, export_facts(path, out, format, condition, wide=wide), "entities" if wide else "facts"
+    )
+
+
+def _format(what: str, out: Path, format: str | None) -> str:
+    formats = _FORMATS[what]
+    chosen = format or formats.get(out.suffix.lower())
+    if chosen is None:
+        raise UsageError(
+            f"{out.name} has no ending for the {what}.\nUse {', '.join(formats)}, or give --format."
+        )
+    if chosen not in formats.values():
+        raise UsageError(
+            f"The {what} cannot be written as {chosen}.\nChoose from {', '.join(formats.values())}."
+        )
+    return chosen

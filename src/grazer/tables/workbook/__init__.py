@@ -1,0 +1,1 @@
+"""Workbooks: reading a sheet, and writing a copy with some cells filled."""
