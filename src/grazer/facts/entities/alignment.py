@@ -1,0 +1,155 @@
+"""What a template's fields hold, as the records of known entities show it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import prod
+
+from grazer.facts.entities.likeness import likeness
+from grazer.facts.entities.profiles import Fields, marks_of
+from grazer.facts.entities.registry import Column, Entity
+
+# Seeds from other sites differ from a page more often than not: other editions, other years, other words.
+MIN_SEED_RATE = 0.2
+# Between two sites' fields many more pairs are tried, so more agree by chance.
+MIN_SITE_RATE = 0.4
+# Enough fields to recognise an entity by; more would only take time.
+MAX_TELLING = 20
+IDENTIFYING = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """How a record's values stand to what is known of an entity."""
+
+    agreed: int = 0
+    identifying: int = 0
+    """Agreements on values that hardly any other record has."""
+    conflicts: int = 0
+    chance: float = 1.0
+    """That a record of this very entity would have these conflicts."""
+
+
+@dataclass(slots=True)
+class Alignment:
+    attributes: dict[str, tuple[str, float]] = field(default_factory=dict)
+    """By field: the seed attribute that it holds, and how often the two agree."""
+    columns: dict[str, dict[Column, float]] = field(default_factory=dict)
+    """By field: the fields of other templates that say the same, and how often."""
+    telling: list[str] = field(default_factory=list)
+    """The fields to recognise entities by."""
+    identifying: set[str] = field(default_factory=set)
+
+    def marks(self, fields: Fields) -> dict[str, frozenset[str]]:
+        return {name: marks for name in self.telling if (marks := all_marks(fields.texts.get(name, ())))}
+
+    def judge(self, fields: Fields, entity: Entity) -> Verdict:
+        agreed, identifying, conflicts = set(), set(), {}
+        for name in self.telling:
+            if not (texts := fields.texts.get(name)):
+                continue
+            trials = []
+            if name in self.attributes:
+                attribute, rate = self.attributes[name]
+                trials += [(likeness(v, texts) > 0, rate) for a, v in entity.facts if a == attribute]
+            for column, rate in self.columns.get(name, {}).items():
+                if column in entity.columns:
+                    trials.append((not entity.columns[column].isdisjoint(all_marks(texts)), rate))
+            # By text, so that a value which the page repeats counts once.
+            if any(agrees for agrees, _ in trials):
+                agreed.add(texts[0])
+                if name in self.identifying:
+                    identifying.add(texts[0])
+            elif trials:
+                conflicts[texts[0]] = max(rate for _, rate in trials)
+        chance = prod(1 - rate for rate in conflicts.values())
+        return Verdict(len(agreed), len(identifying), sum(rate > 0.5 for rate in conflicts.values()), chance)
+
+
+def align(
+    template: str, matches: Sequence[tuple[Fields, Entity]], sample: Sequence[Fields], names: Iterable[str]
+) -> Alignment:
+    """From records matched by name, and a sample of all. The fields in `names` prove nothing."""
+    skipped = set(names)
+    pairs = [({f: t for f, t in fields.texts.items() if t and f not in skipped}, e) for fields, e in matches]
+    labelled = {name for fields in sample for name in fields.texts if name not in fields.doubts}
+    alignment = Alignment(_attributes(pairs, labelled), _columns(pairs, template))
+    seen = defaultdict(list)
+    for fields in sample:
+        for name, texts in fields.texts.items():
+            if texts and name not in skipped:
+                seen[name].append(texts[0])
+    distinct = {name: len(set(texts)) for name, texts in seen.items()}
+    alignment.identifying = {name for name in seen if distinct[name] >= IDENTIFYING * len(seen[name])}
+
+    def worth(name: str) -> tuple[bool, float]:
+        rate = max(alignment.columns.get(name, {}).values(), default=0)
+        return name not in alignment.attributes, -distinct.get(name, 0) * (1 + 4 * rate)
+
+    usable = [name for name in seen if name in labelled or name in alignment.columns]
+    alignment.telling = sorted(dict.fromkeys([*alignment.attributes, *usable]), key=worth)[:MAX_TELLING]
+    return alignment
+
+
+def all_marks(texts: Sequence[str]) -> frozenset[str]:
+    return marks_of(texts[0]) if len(texts) == 1 else frozenset().union(*map(marks_of, texts))
+
+
+Pairs = Sequence[tuple[Mapping[str, Sequence[str]], Entity]]
+
+
+def _attributes(pairs: Pairs, labelled: set[str]) -> dict[str, tuple[str, float]]:
+    scores: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    values = defaultdict(set)
+    for texts, entity in pairs:
+        for attribute, value in dict(reversed(entity.facts)).items():
+            for name, found in texts.items():
+                scores[name, attribute].append(score := likeness(value, found))
+                if score:
+                    values[name, attribute].add(found[0])
+    merits = {}
+    for (name, attribute), different in values.items():
+        trials = scores[name, attribute]
+        hits = sum(score > 0 for score in trials)
+        # A single match is enough only under a label, and where there was no more to try.
+        is_enough = len(different) > 1 or (name in labelled and len(trials) < 3)
+        if is_enough and hits >= MIN_SEED_RATE * len(trials):
+            merits[name, attribute] = (
+                sum(trials) * (1.15 if name in labelled else 1),
+                _rate(hits, len(trials)),
+            )
+    best: dict[str, float] = {}
+    attributes: dict[str, tuple[str, float]] = {}
+    for (name, attribute), (merit, rate) in sorted(merits.items(), key=lambda item: -item[1][0]):
+        if name not in attributes and merit >= 0.9 * best.setdefault(attribute, merit):
+            attributes[name] = (attribute, rate)
+    return attributes
+
+
+def _columns(pairs: Pairs, template: str) -> dict[str, dict[Column, float]]:
+    agreeing = defaultdict(list)
+    with_field, with_column = defaultdict(set), defaultdict(set)
+    for number, (texts, entity) in enumerate(pairs):
+        holders = defaultdict(list)
+        for column, marks in entity.columns.items():
+            with_column[column].add(number)
+            for mark in marks if column[0] != template else ():
+                holders[mark].append(column)
+        for name, found in texts.items() if holders else ():
+            with_field[name].add(number)
+            shared = sorted(all_marks(found) & holders.keys())
+            for column, mark in {column: mark for mark in shared for column in holders[mark]}.items():
+                agreeing[name, column].append(mark)
+    columns: defaultdict[str, dict[Column, float]] = defaultdict(dict)
+    for (name, column), shared in agreeing.items():
+        trials = len(with_field[name] & with_column[column])
+        # Agreement on the commonest value ("none", "km") would be there by chance.
+        telling = len(shared) - max(Counter(shared).values())
+        if telling and telling + 1 >= MIN_SITE_RATE * trials:
+            columns[name][column] = _rate(len(shared), trials)
+    return dict(columns)
+
+
+def _rate(hits: int, trials: int) -> float:
+    """Never quite 1, so that one conflict is never proof."""
+    return min(0.95, (hits + 0.5) / (trials + 1))

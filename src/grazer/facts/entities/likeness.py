@@ -1,0 +1,49 @@
+"""Whether a page's text says what a seed's cell says. Seeds are as untidy as pages are."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from grazer.text.normal import tokens
+from grazer.values import agree, parse
+
+SAME, WITHIN, DIFFERENT = 1.0, 0.6, 0.0
+# One text may hold the other among a few more words ("Publisher: Gallup Press"), but not in a sentence.
+MAX_OTHER_WORDS = 5
+# Sites round differently, and measure in different years.
+TOLERANCE = 0.005
+
+_DIGIT = re.compile(r"\d")
+_OWN_LABEL = re.compile(r"^\D{1,30}:\s+")
+
+
+def likeness(known: str, texts: Iterable[str]) -> float:
+    """How well the best of a field's texts matches."""
+    best = DIFFERENT
+    words, is_numeric = _words(known)
+    for text in texts:
+        others, both_numeric = _words(text)
+        if not words or not others:
+            continue
+        if words == others or (is_numeric and both_numeric and _agree_as_values(known, text)):
+            return SAME
+        if best < WITHIN and (words < others or others < words):
+            fewer, more = sorted((words, others), key=len)
+            is_telling = any(len(word) > 2 for word in fewer)
+            if is_telling and len(more) - len(fewer) <= MAX_OTHER_WORDS:
+                best = WITHIN
+    return best
+
+
+@lru_cache(maxsize=2**16)
+def _words(text: str) -> tuple[frozenset[str], bool]:
+    return frozenset(tokens(text)), _DIGIT.search(text) is not None
+
+
+def _agree_as_values(known: str, text: str) -> bool:
+    digits = "".join(_DIGIT.findall(known))
+    if len(digits) > 6 and digits == "".join(_DIGIT.findall(text)):
+        return True
+    # A tolerance would make neighbours of codes, and of years.
+    value, other = parse(_OWN_LABEL.sub("", known)), parse(text)
+    return agree(value, other, TOLERANCE if value.unit and other.unit else 0.0)

@@ -1,0 +1,161 @@
+"""From all records and the seeds to entities: each template that is read makes more of them known."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from grazer.facts.entities.alignment import Alignment, all_marks
+from grazer.facts.entities.linking import Linker
+from grazer.facts.entities.lone import match_lone
+from grazer.facts.entities.profiles import Profile, name_key
+from grazer.facts.entities.registry import Entity, Registry
+from grazer.facts.entities.vouching import Trial, count_named, of_the_kind, sample_of, try_template
+from grazer.text.digests import digest
+
+# Sites that only a long chain of others connects to the seeds have drifted to another subject.
+MAX_ROUNDS = 4
+
+
+class Outcome(StrEnum):
+    READ = "read"
+    BY_PAPER = "read by the paper's method"
+    NAME_ONLY = "names an entity, but has no field with a known fact"
+    UNNAMED = "names no known entity"
+    UNVOUCHED = "its template is not vouched for"
+    OTHER_KIND = "lacks the fields that the known entities have"
+    ASIDE = "listed on another entity's page"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How the records of a template are to be read, and why."""
+
+    source: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    """The seed attribute that each field holds."""
+    admitted: frozenset[str] = frozenset()
+    """The groups of doubtful values that are fields after all."""
+    records: int = 1
+    named: int = 0
+    corroborated: int = 0
+    vouched: str = ""
+    """By "facts", by "names", or not at all."""
+
+
+class Resolution:
+    def __init__(self, records: Sequence[Profile], registry: Registry) -> None:
+        self.registry = registry
+        self.readings: dict[str, Reading] = {}
+        self.outcomes: dict[Profile, Outcome] = {}
+        self.suspects: dict[Profile, Entity] = {}
+        """Pages that have a known entity's name and were not read, for the paper's method to try."""
+        self._templates: defaultdict[str, list[Profile]] = defaultdict(list)
+        self._pages_read: set[str] = set()
+        self._read_templates: list[str] = []
+        lone = []
+        # In an order that is as good as random, so that the first records of a template are a sample.
+        for record in sorted(records, key=lambda record: digest(record.url)):
+            (lone if record.form == "lone" else self._templates[record.template]).append(record)
+        for _ in range(MAX_ROUNDS):
+            before = len(registry.owners)
+            self._read_all("page", by_names=False)
+            self._read_lone([record for record in lone if record not in registry.owners])
+            self._read_all("listed", by_names=False)
+            if len(registry.owners) == before or not registry.has_seed_facts:
+                self._read_all("page", by_names=True)
+                self._read_all("listed", by_names=True)
+            if len(registry.owners) == before:
+                break
+        self._relink()
+        self._note_suspects()
+
+    def _read_all(self, form: str, *, by_names: bool) -> None:
+        waiting = {}
+        for name, records in self._templates.items():
+            if records[0].form == form and not self.readings.get(name, Reading()).vouched:
+                waiting[name] = self._not_aside(records) if form == "listed" else records
+        matches = {name: count_named(records, self.registry) for name, records in waiting.items()}
+        for name in sorted(waiting, key=lambda name: (-matches[name], name)):
+            if records := waiting[name]:
+                self._try(name, records, by_names=by_names)
+
+    def _not_aside(self, records: Sequence[Profile]) -> list[Profile]:
+        self.outcomes |= {record: Outcome.ASIDE for record in records if record.url in self._pages_read}
+        return [record for record in records if record.url not in self._pages_read]
+
+    def _try(self, name: str, records: Sequence[Profile], *, by_names: bool) -> None:
+        trial = try_template(records, self.registry)
+        vouched = "facts" if trial.by_facts else "names" if by_names and trial.by_names else ""
+        self.readings[name] = _reading(records, trial, vouched)
+        if not vouched:
+            self.outcomes |= dict.fromkeys(records, Outcome.UNVOUCHED)
+            return
+        alike = {record for record, fits in zip(records, of_the_kind(records, trial), strict=True) if fits}
+        Linker(records, trial, self.registry).link(alike)
+        self._read_templates.append(name)
+        self.registry.labels.update(name_key(field) for field in trial.typical if field[0] != "@")
+        for record in records:
+            if record in self.registry.owners:
+                self._note_read(record)
+            else:
+                self.outcomes[record] = Outcome.OTHER_KIND
+
+    def _read_lone(self, records: Sequence[Profile]) -> None:
+        for record in records:
+            match = match_lone(record, self.registry)
+            if match is None:
+                self.outcomes[record] = Outcome.UNNAMED
+            elif not match.admitted:
+                self.outcomes[record], self.suspects[record] = Outcome.NAME_ONLY, match.entity
+            else:
+                fields = record.fields()
+                marks = {
+                    name: all_marks(texts)
+                    for name, texts in fields.texts.items()
+                    if fields.doubts.get(name, "") in match.admitted
+                }
+                self.registry.attach(match.entity, record, [record.names[match.source]], marks)
+                vouched = "facts" if match.agreed else "names"
+                self.readings[record.template] = Reading(
+                    match.source, match.attributes, match.admitted, 1, 1, min(1, match.agreed), vouched
+                )
+                self._note_read(record)
+
+    def _note_read(self, record: Profile) -> None:
+        self.outcomes[record] = Outcome.READ
+        self.suspects.pop(record, None)
+        if record.form != "listed":
+            self._pages_read.add(record.url)
+
+    def _relink(self) -> None:
+        """The first templates were read when least was known, so they get a second look."""
+        owners = self.registry.owners
+        for name in self._read_templates[:-1]:
+            records = [record for record in self._templates[name] if record in owners]
+            trial = try_template(records, self.registry)
+            if trial.by_facts:
+                before = self.readings[name]
+                admitted = before.admitted | _reading(records, trial, "").admitted
+                self.readings[name] = replace(before, admitted=admitted)
+                Linker(records, trial, self.registry).relink()
+
+    def _note_suspects(self) -> None:
+        """A template without fields is no regularity to go by, and its pages are as good as lone."""
+        for records in self._templates.values():
+            for record in records:
+                if record.form == "page" and self.outcomes[record] == Outcome.UNVOUCHED:
+                    if match := match_lone(record, self.registry):
+                        self.suspects[record] = match.entity
+
+
+def _reading(records: Sequence[Profile], trial: Trial, vouched: str) -> Reading:
+    alignment = trial.alignment or Alignment()
+    confirmed = {*alignment.attributes, *alignment.columns} - {trial.source, *trial.aliases}
+    admitted = {
+        doubt for fields in sample_of(records) for name, doubt in fields.doubts.items() if name in confirmed
+    }
+    attributes = {name: attribute for name, (attribute, _) in alignment.attributes.items()}
+    return Reading(
+        trial.source, attributes, frozenset(admitted), len(records), trial.named, trial.corroborated, vouched
+    )

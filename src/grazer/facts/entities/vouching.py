@@ -1,0 +1,138 @@
+"""Whether the known entities vouch for a template: where its names are, and which records are of their kind."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from grazer.facts.entities.alignment import Alignment, align, all_marks
+from grazer.facts.entities.profiles import Fields, Profile, is_code, name_key
+from grazer.facts.entities.registry import Entity, Registry
+
+# Samples end at either limit, so that pages with hundreds of fields cost no more than others.
+SAMPLE_RECORDS = 200
+SAMPLE_FIELDS = 10_000
+# The share of matched records in which some known fact must be found. Other things of the same name fail it.
+MIN_CORROBORATED = 0.25
+# With names alone, the share of the seeds, or of the records if they are fewer, that must match. It is higher
+# where facts were known and none was found: a film site has a Brazil and a Madagascar too.
+MIN_NAMED, MIN_NAMED_DESPITE_FACTS = 0.2, 0.5
+MIN_NAMED_RECORDS = 3
+# A field is typical of a kind of entity if this share of the matched records has it.
+TYPICAL = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """What came of comparing a template's records with the known entities."""
+
+    source: str = ""
+    """Where the records have their names."""
+    aliases: Sequence[str] = ()
+    """Other places and fields with names."""
+    alignment: Alignment | None = None
+    named: int = 0
+    """How many records have a known entity's name."""
+    corroborated: int = 0
+    """Of a sample of those, how many agree with a known fact."""
+    typical: frozenset[str] = frozenset()
+    by_facts: bool = False
+    by_names: bool = False
+
+
+def try_template(records: Sequence[Profile], registry: Registry) -> Trial:
+    counts = _name_matches(records, registry)
+    if not (most := max(counts.values(), default=0)):
+        return _try_codes(records, registry)
+    source = next(source for source, count in counts.items() if count >= 0.6 * most)
+    named = [(record, registry.named(name_key(record.names.get(source, "")))) for record in records]
+    named = [(record, entities) for record, entities in named if entities]
+    # Seeds come first, and records that only one entity's name fits.
+    named.sort(key=lambda pair: (not pair[1][0].facts, len(pair[1]) > 1))
+    matches = list(
+        zip(sample_of([record for record, _ in named]), (pair[1][0] for pair in named), strict=False)
+    )
+    aliases = _aliases([record for record, _ in named], matches, source)
+    alignment = align(records[0].template, matches, sample_of(records), [source, *aliases])
+
+    agreeing = [fields for fields, entity in matches if alignment.judge(fields, entity).agreed]
+    testable = sum(bool(entity.facts or entity.columns) for _, entity in matches)
+    typical = _typical(agreeing or [fields for fields, _ in matches], alignment, [source, *aliases])
+    by_facts = len(agreeing) >= max(1, MIN_CORROBORATED * testable)
+    familiar = sum(name_key(field) in registry.labels for field in typical)
+    share = MIN_NAMED_DESPITE_FACTS if testable and familiar < 2 else MIN_NAMED
+    seeded = len({entities[0] for _, entities in named if entities[0].seed})
+    is_covered = seeded >= share * registry.seeds or len(named) >= share * len(records)
+    is_enough = counts[source] >= min(MIN_NAMED_RECORDS, len(records) if testable else registry.seeds)
+    by_names = is_covered and is_enough and len(typical) >= (1 if records[0].form == "listed" else 2)
+    return Trial(source, aliases, alignment, len(named), len(agreeing), typical, by_facts, by_names)
+
+
+def _try_codes(records: Sequence[Profile], registry: Registry) -> Trial:
+    """No name matches, as when titles are translated, but codes such as an ISBN may."""
+    matches = []
+    for fields in sample_of(records):
+        codes = (mark for texts in fields.texts.values() for mark in all_marks(texts) if is_code(mark))
+        if holders := next(filter(None, map(registry.marked, sorted(codes))), None):
+            matches.append((fields, holders[0]))
+    if len({entity for _, entity in matches}) < MIN_NAMED_RECORDS or not records[0].names:
+        return Trial()
+    source = next(iter(records[0].names))
+    alignment = align(records[0].template, matches, sample_of(records), [source])
+    typical = _typical([fields for fields, _ in matches], alignment, [source])
+    return Trial(source, (), alignment, 0, len(matches), typical, by_facts=bool(alignment.attributes))
+
+
+def of_the_kind(records: Sequence[Profile], trial: Trial) -> list[bool]:
+    """Whether each record has the fields that the known entities have.
+
+    One wiki template serves countries and composers. Where nearly all records are alike, though,
+    those with few fields are only sparse.
+    """
+    shares = [len(trial.typical & r.fields().texts.keys()) / (len(trial.typical) or 1) for r in records]
+    is_uniform = sum(share >= 0.5 for share in shares) >= 0.8 * len(records)
+    return [share > 0 if is_uniform else share >= 0.5 for share in shares]
+
+
+def count_named(records: Sequence[Profile], registry: Registry) -> int:
+    return max(_name_matches(records, registry).values(), default=0) if records else 0
+
+
+def _name_matches(records: Sequence[Profile], registry: Registry) -> dict[str, int]:
+    """By source, the likeliest first: how many different known names it holds."""
+    matched: dict[str, set[str]] = {}
+    for record in [max(islice(records, SAMPLE_RECORDS), key=lambda record: len(record.names)), *records]:
+        for source, name in record.names.items():
+            keys = matched.setdefault(source, set())
+            if registry.named(key := name_key(name)):
+                keys.add(key)
+    return {source: len(keys) for source, keys in matched.items()}
+
+
+def sample_of(records: Sequence[Profile]) -> list[Fields]:
+    sample, size = [], 0
+    for record in islice(records, SAMPLE_RECORDS):
+        sample.append(fields := record.fields())
+        if (size := size + len(fields.texts)) > SAMPLE_FIELDS:
+            break
+    return sample
+
+
+def _aliases(records: Sequence[Profile], matches: Sequence[tuple[Fields, Entity]], source: str) -> list[str]:
+    """The sources and fields that often repeat an entity's name, and so hold other names of it otherwise."""
+    same: Counter[str] = Counter()
+    for record, (fields, entity) in zip(records, matches, strict=False):
+        texts = {name: found[0] for name, found in fields.texts.items() if len(found) == 1} | record.names
+        keys = set(entity.keys)
+        same.update(name for name, text in texts.items() if len(text) < 100 and name_key(text) in keys)
+    return [name for name, count in same.items() if name != source and count >= max(2, 0.25 * len(matches))]
+
+
+def _typical(sample: Sequence[Fields], alignment: Alignment, names: Sequence[str]) -> frozenset[str]:
+    counts = Counter(
+        name
+        for fields in sample
+        for name, texts in fields.texts.items()
+        if texts and (name not in fields.doubts or name in alignment.attributes or name in alignment.columns)
+    )
+    return frozenset(name for name, count in counts.items() if count >= TYPICAL * len(sample)) - set(names)

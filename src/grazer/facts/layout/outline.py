@@ -1,0 +1,168 @@
+"""Cuts a page into pieces: runs of text that are each a label, a value or furniture as a whole."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Final
+
+from msgspec import Struct
+
+from grazer.facts.layout.paths import MENU, Paths
+from grazer.records import Block, Mark, Node, Page
+
+# "School life expectancy (primary to tertiary education)" is a label; a sentence is not.
+MAX_LABEL = 90
+
+CELLS = frozenset({"td", "th"})
+_TERMS = frozenset({"th", "dt"})
+_ASIDES = frozenset({"sup", "sub", "abbr", "small"})
+# Not the colon of a time, a URL or a "::" between breadcrumbs.
+_COLON = re.compile(r"(?<!:)[:：](?!:|//)(?:(?<!\d:)|(?!\d))\s*")
+_BRACKETED = re.compile(r"\([^)]*(?:\)\s*(?::.*)?)?")
+LETTER = re.compile(r"[^\W\d_]")
+_TRIMMED = " ,;|•·*-–—"
+
+
+class Cue:
+    """What a piece's own markup says for its being a label."""
+
+    NONE: Final = 0
+    INLINE: Final = 1
+    """A colon in the middle of plain text."""
+    COLON: Final = 2
+    """A colon where the markup changes."""
+    TERM: Final = 3
+    """A th or dt."""
+
+
+class Piece(Struct, gc=False):
+    """`page.text[start:end]`, which is `page.blocks[first:last]`."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+    line: int
+    marks: int
+    slot: int
+    shape: int
+    text: str
+    label: str
+    """What it says if it is a label: the text up to its colon. Empty if it cannot be one."""
+    rest: int
+    """Where the text after its colon starts; `end` if there is none."""
+    cue: int
+    box: int
+    """The outermost node that holds nothing else; -1 if it shares its node."""
+    scope: int
+    """The innermost node that holds more. A label governs what follows it in there."""
+    leads: bool
+    """Whether it comes first in its scope."""
+
+
+class Outline:
+    """The pieces of a page, or of the blocks in `span`."""
+
+    def __init__(self, page: Page, paths: Paths) -> None:
+        self.text = page.text
+        self.blocks, self.nodes = (page.blocks, page.nodes) if page.nodes else _as_paragraphs(page.blocks)
+        self.slots = paths.slots(self.nodes)
+        self.shapes = paths.shapes
+        self.pieces: list[Piece] = []
+        self._cut()
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in range(len(self.nodes) + 1)]
+        for index, node in enumerate(self.nodes):
+            children[node.parent].append(index)
+        return children
+
+    @cached_property
+    def _positions(self) -> list[int]:
+        positions: list[int] = []
+        for index, piece in enumerate(self.pieces):
+            positions += [index] * (piece.last - len(positions))
+        return positions + [len(self.pieces)] * (len(self.blocks) + 1 - len(positions))
+
+    def between(self, first: int, last: int) -> list[Piece]:
+        """The pieces of `blocks[first:last]`."""
+        return self.pieces[self._positions[first] : self._positions[last]]
+
+    def inside(self, node: int) -> list[Piece]:
+        return self.between(self.nodes[node].first, self.nodes[node].last)
+
+    def tag(self, node: int) -> str:
+        return self.nodes[node].tag if node >= 0 else ""
+
+    def has_scope(self, piece: Piece) -> bool:
+        return piece.rest < piece.end or self.nodes[piece.scope].last > piece.last
+
+    def _cut(self) -> None:
+        blocks, slots, add = self.blocks, self.slots, self.pieces.append
+        count, first = len(blocks), 0
+        while first < count:
+            block, last = blocks[first], first + 1
+            if block.node >= 0 and slots[block.node] != MENU:
+                while last < count and blocks[last].line == block.line and self._joins(first, last):
+                    last += 1
+                add(self._piece(first, last))
+            first = last
+
+    def _joins(self, first: int, index: int) -> bool:
+        """Whether a block goes on with the piece before it, as in "Area (km²)" or "<b>ISBN</b>: 1"."""
+        block, before = self.blocks[index], self.blocks[index - 1]
+        so_far = self.text[self.blocks[first].start : before.end]
+        if len(so_far) > MAX_LABEL or ":" in so_far:
+            return False
+        text, nodes = self.text[block.start : block.end], self.nodes
+        if text[0] in ":：)" or so_far[-1] == "(" or _BRACKETED.fullmatch(text):
+            return not text.startswith("::")
+        if nodes[block.node].tag in _ASIDES or nodes[before.node].tag in ("sup", "sub"):
+            return True
+        if before.marks & Mark.LINK and text[0].islower() and ":" in text:
+            return not first or self.blocks[first - 1].line != block.line
+        if (before.marks ^ block.marks) & Mark.BOLD:
+            return False
+        shared = nodes[block.node]
+        while shared.first > first:
+            shared = nodes[shared.parent]
+        if shared.tag == "td":
+            row = nodes[shared.parent]
+            return row.first == shared.first == first and row.last > shared.last
+        return shared.tag in _TERMS or shared.tag in ("b", "strong", "label")
+
+    def _piece(self, first: int, last: int) -> Piece:
+        block, nodes = self.blocks[first], self.nodes
+        start, end = block.start, self.blocks[last - 1].end
+        text = label = self.text[start:end]
+        rest, cue = end, Cue.NONE
+        if (":" in text or "：" in text) and (colon := _COLON.search(text, 0, MAX_LABEL + 2)):
+            label, rest = text[: colon.start()], start + colon.end()
+            is_marked = rest == end or (last - first > 1 and rest - 3 <= self.blocks[last - 1].start)
+            cue = Cue.COLON if is_marked else Cue.INLINE
+        if len(label) > MAX_LABEL or not (label[:1].isalpha() or LETTER.search(label)):
+            label, rest, cue = "", end, Cue.NONE
+
+        box, scope = -1, block.node
+        node = nodes[scope]
+        while node.last < last:
+            node = nodes[scope := node.parent]
+        if rest == end:
+            while node.last == last and node.first == first and scope:
+                if node.tag in _TERMS and label:
+                    cue = Cue.TERM
+                box, scope = scope, node.parent
+                node = nodes[scope]
+        slot = self.slots[block.node]
+        return Piece(
+            start, end, first, last, block.line, block.marks, slot, self.shapes[slot], text,
+            label.strip(_TRIMMED), rest, cue, box, scope, node.first == first,
+        )  # fmt: skip
+
+
+def _as_paragraphs(blocks: Sequence[Block]) -> tuple[list[Block], list[Node]]:
+    """A tree for PDF and plain text, so that they are read as HTML is."""
+    nodes = [Node(-1, "body", "", "", 0, len(blocks))]
+    nodes += [Node(0, "p", "", "", index, index + 1) for index in range(len(blocks))]
+    return [Block(b.start, b.end, index + 1, b.line, b.marks) for index, b in enumerate(blocks)], nodes

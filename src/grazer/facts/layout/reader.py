@@ -1,0 +1,236 @@
+"""One sweep over a page's pieces that gives each value the labels which govern it.
+
+A label governs what follows it within its scope, until the next label of its own kind.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from grazer.facts.layout.columns import Columns
+from grazer.facts.layout.outline import CELLS, Cue, Outline, Piece
+from grazer.facts.layout.roles import Roles
+from grazer.records import Mark
+
+# Deeper nesting is a fault of the markup, and would make labels without end.
+MAX_NESTING = 5
+
+
+class Field(Struct):
+    """One appearance of a label, with the pieces of its value."""
+
+    path: tuple[str, ...]
+    """The labels around it, then its own."""
+    piece: Piece
+    end: int
+    """The block at which its scope ends."""
+    is_heading: bool = False
+    """Whether it stands over a section, rather than beside a value."""
+    is_spanning: bool = False
+    values: list[Piece] = field(default_factory=list)
+    unsure: list[Piece] = field(default_factory=list)
+    """Text that is part of the value only if a next label shows that the list of fields goes on."""
+    reach: int = 0
+    """The block up to which text is surely part of the value."""
+    has_children: bool = False
+
+
+class Sweep:
+    """`fields` in page order, and the `loose` pieces that stand beside no label."""
+
+    def __init__(self, outline: Outline, pieces: Sequence[Piece], roles: Roles, columns: Columns) -> None:
+        self.fields: list[Field] = []
+        self.loose: list[Piece] = []
+        self._outline = outline
+        self._open: list[Field] = []
+        self._outermost: set[int] = set()
+        stack, headers, cells, furniture = self._open, columns.headers, columns.cells, roles.furniture
+        for piece in pieces:
+            while stack and stack[-1].end <= piece.first:
+                self._close()
+            if piece.first in headers:
+                continue
+            if piece.first in cells:
+                self._open_cell(piece, *cells[piece.first])
+            elif piece.label and self._is_label(piece, roles):
+                self._open_label(piece)
+                continue
+            if stack and piece.marks & Mark.HEADING:
+                self._meet_heading(piece)
+            if stack and (piece.shape, piece.text) in furniture:
+                self._meet_furniture(piece)
+            elif stack:
+                self._take(stack[-1], piece)
+            if not stack or stack[-1].is_heading:
+                self.loose.append(piece)
+        while stack:
+            self._close()
+
+    def _is_label(self, piece: Piece, roles: Roles) -> bool:
+        in_value = bool(self._open) and not self._open[-1].is_heading
+        if in_value and piece.cue == Cue.INLINE:
+            # After "Note:" at the end of a list of fields, "Area: 5" is one more of them.
+            in_value = self._open[-1].piece.shape != piece.shape or self._open[-1].piece.line == piece.line
+        return roles.is_label(self._outline, piece, in_value=in_value) and (
+            piece.cue > 0 or self._outline.has_scope(piece)
+        )
+
+    def _open_label(self, piece: Piece) -> None:
+        outline, stack = self._outline, self._open
+        for depth in range(len(stack)):
+            if self._are_peers(stack[depth], piece):
+                while len(stack) > depth:
+                    self._close(goes_on=True)
+                break
+        else:
+            if piece.marks & Mark.HEADING:
+                self._meet_heading(piece)
+            if stack and (top := stack[-1]).values and not top.piece.leads:
+                if (
+                    top.values[0].line == top.piece.line
+                    or (piece.shape in self._outermost
+                    and piece.shape != top.piece.shape)
+                ):
+                    self._close()
+        if not stack:
+            self._outermost.add(piece.shape)
+        scope = outline.nodes[piece.scope]
+        opened = Field((piece.label,), piece, scope.last, self._is_heading(piece))
+        if scope.tag == "tr" and (rows := outline.nodes[piece.box].rowspan) > 1:
+            siblings = outline.children[scope.parent]
+            lowest = siblings[min(bisect_left(siblings, piece.scope) + rows, len(siblings)) - 1]
+            opened.end, opened.is_spanning = outline.nodes[lowest].last, True
+        if piece.rest < piece.end:
+            opened.values.append(piece)
+        self._push(opened)
+
+    def _is_heading(self, piece: Piece) -> bool:
+        if piece.cue in (Cue.COLON, Cue.INLINE):
+            return False
+        tag = self._outline.tag(piece.box)
+        if tag == "tr":  # Or else it is a label beside an empty cell.
+            return len(self._outline.children[piece.box]) == 1
+        return tag in _BANDS or (piece.marks & Mark.HEADING > 0 and self._outline.tag(piece.scope) != "tr")
+
+    def _open_cell(self, piece: Piece, node: int, labels: tuple[str, ...]) -> None:
+        end = self._outline.nodes[node].last
+        header = replace(piece, cue=Cue.TERM, marks=piece.marks & Mark.FURNITURE, shape=piece.shape ^ 1)
+        self._push(Field(labels, header, end, is_spanning=True, reach=end))
+
+    def _push(self, opened: Field) -> None:
+        if len(self._open) == MAX_NESTING:
+            self._close()
+        if self._open:
+            self._open[-1].has_children = True
+            opened.path = self._open[-1].path + opened.path
+        self._open.append(opened)
+        self.fields.append(opened)
+
+    def _are_peers(self, field: Field, piece: Piece) -> bool:
+        before, outline = field.piece, self._outline
+        if field.is_spanning:
+            return False
+        is_alike = before.shape == piece.shape
+        if not is_alike:
+            tag = outline.tag(piece.box)
+            return before.scope == piece.scope and tag == outline.tag(before.box) and tag in _PEER_TAGS
+        if before.slot == piece.slot and not field.is_heading:
+            return True
+        if before.scope != piece.scope:
+            # It stands over labels that are wrapped with their values, if it is marked otherwise than they.
+            return not field.is_heading and self._marking(before) == self._marking(piece)
+        return bool(field.values) or self._marking(before) == self._marking(piece)
+
+    def _marking(self, piece: Piece) -> tuple[str, str]:
+        nodes = self._outline.nodes
+        node = nodes[self._outline.blocks[piece.first].node]
+        if node.tag == "a":
+            node = nodes[node.parent]
+        return node.classes, node.id if piece.cue == Cue.COLON and node.id == node.id.rstrip(
+            "0123456789"
+        ) else ""
+
+    def _meet_heading(self, piece: Piece) -> None:
+        """A heading ends every section of its rank and every value, unless it is the value."""
+        rank = self._rank(piece)
+        while self._open:
+            top = self._open[-1]
+            if top.piece.line == piece.line or piece.first < top.reach:
+                return
+            if top.piece.marks & Mark.HEADING:
+                if self._rank(top.piece) < rank:
+                    return
+            elif not (top.values or top.has_children or rank == "h1") or top.piece.leads:
+                return
+            self._close(goes_on=True)
+
+    def _rank(self, piece: Piece) -> str:
+        nodes = self._outline.nodes
+        node = nodes[self._outline.blocks[piece.first].node]
+        while node.tag not in _HEADINGS and node.parent >= 0:
+            node = nodes[node.parent]
+        return node.tag
+
+    def _meet_furniture(self, piece: Piece) -> None:
+        top = self._open[-1]
+        line = (top.values[-1] if top.values else top.piece).line
+        is_first = not (top.values or top.has_children or top.is_heading)
+        if (piece.line == line and not piece.marks & Mark.LINK) or (is_first and top.piece.cue):
+            self._take(top, piece)  # A unit, a comma, or a value that all pages share.
+        elif piece.line != line:
+            top.unsure.clear()
+            top.reach = -1
+
+    def _take(self, field: Field, piece: Piece) -> None:
+        if field.reach < 0:
+            return
+        values = field.values
+        if not values:
+            if not field.reach:
+                field.reach = self._sibling_end(field, piece)
+        elif piece.first >= field.reach and (field.unsure or not self._continues(field, piece)):
+            field.unsure.append(piece)
+            return
+        values.append(piece)
+
+    def _continues(self, field: Field, piece: Piece) -> bool:
+        first, last = field.values[0], field.values[-1]
+        if piece.line == last.line:
+            return True
+        if first.line == field.piece.line:
+            return last.text[-1] in ",;" or self._outline.tag(field.piece.scope) in _ITEMS
+        if piece.slot == first.slot or self._outline.tag(field.piece.scope) == "dl":
+            field.reach = self._sibling_end(field, piece)
+            return True
+        return False
+
+    def _sibling_end(self, field: Field, piece: Piece) -> int:
+        """Where the label's sibling ends that holds this piece."""
+        nodes, label = self._outline.nodes, field.piece
+        end, node = piece.last, nodes[self._outline.blocks[piece.first].node]
+        while node.first > label.first:
+            end, node = node.last, nodes[node.parent]
+        return end
+
+    def _close(self, *, goes_on: bool = False) -> None:
+        field = self._open.pop()
+        if field.unsure:
+            label, scope = field.piece, self._outline.tag(field.piece.scope)
+            is_beside = field.values[0].line == label.line
+            if scope in CELLS or scope == "tr" if label.leads else False:
+                goes_on = True
+            elif is_beside:
+                goes_on = goes_on and all(p.shape == field.values[-1].shape for p in field.unsure)
+            if goes_on or (label.leads and not field.is_heading and scope != "body"):
+                field.values += field.unsure
+            elif not field.is_heading:
+                self.loose += field.unsure
+
+
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# A label that fills one of these has the whole width of its table.
+_BANDS = frozenset({"thead", "tbody", "caption", "legend", "summary"})
+_PEER_TAGS = frozenset({"dt", "th", "td", "b", "strong", "label", *_HEADINGS})
+_ITEMS = frozenset({"li", "dd"})

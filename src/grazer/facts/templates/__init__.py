@@ -1,0 +1,1 @@
+"""Learns from the pages of a site, without seeds, how it lays out its records."""

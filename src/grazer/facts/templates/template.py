@@ -1,0 +1,78 @@
+"""A template: all that is learned about one kind of page or card, and how a record is read with it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from grazer.facts.layout.columns import Columns, find_columns
+from grazer.facts.layout.outline import Outline, Piece
+from grazer.facts.layout.paths import names_of
+from grazer.facts.layout.reader import Sweep
+from grazer.facts.layout.roles import Roles
+from grazer.facts.templates.fields import FieldRules, labelled_values, learn_fields
+from grazer.facts.templates.names import first_texts, learn_names
+from grazer.facts.templates.places import PlaceRules, learn_places, placed_values
+from grazer.facts.templates.records import Value
+from grazer.facts.templates.wordings import learn_roles
+from grazer.records import Node
+
+# A class on fewer of a template's pages marks the page (its region, its number), not the place.
+MIN_CLASS_SHARE = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Specimen:
+    """A page or a card to learn from."""
+
+    outline: Outline
+    pieces: Sequence[Piece]
+    outside: str = ""
+    """A page's title and address, in normal form."""
+
+
+class Template(Struct, frozen=True):
+    roles: Roles
+    has_columns: bool
+    fields: FieldRules
+    places: PlaceRules
+    names: tuple[str, ...]
+
+    def read(
+        self, outline: Outline, pieces: Sequence[Piece], columns: Columns | None = None
+    ) -> tuple[dict[str, str], list[Value]]:
+        """A record's possible names, and its values."""
+        if columns is None:
+            columns = find_columns(outline, self.roles) if self.has_columns else Columns()
+        values = _values(outline, Sweep(outline, pieces, self.roles, columns), self)
+        texts = first_texts(outline.text, [value for value in values if value.field in self.names])
+        return {field: texts[field] for field in self.names if field in texts}, values
+
+
+def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Template:
+    roles = learn_roles([(each.outline, each.pieces) for each in sample])
+    columns = {outline: find_columns(outline, roles) for outline in {each.outline for each in sample}}
+    sweeps = [(each, Sweep(each.outline, each.pieces, roles, columns[each.outline])) for each in sample]
+    fields = learn_fields([(sweep.fields, each.outside) for each, sweep in sweeps])
+    places, examples = learn_places([(each.outline, s.loose) for each, s in sweeps], roles, listed=listed)
+    has_columns = any(found.headers for found in columns.values())
+    draft = Template(roles, has_columns, fields, places, ())
+    texts = [
+        (first_texts(e.outline.text, _values(e.outline, sweep, draft)), e.outside) for e, sweep in sweeps
+    ]
+    return Template(roles, has_columns, fields, places, learn_names(texts, examples))
+
+
+def vocabulary_of(sample: Sequence[Sequence[Node]], share: float = MIN_CLASS_SHARE) -> frozenset[str]:
+    counts: Counter[str] = Counter()
+    for nodes in sample:
+        pairs = {(node.classes, node.id) for node in nodes}
+        counts.update({name for classes, id in pairs for name in names_of(classes, id)})
+    return frozenset(name for name, count in counts.items() if count >= max(2, share * len(sample)))
+
+
+def _values(outline: Outline, sweep: Sweep, template: Template) -> list[Value]:
+    values = labelled_values(outline, sweep.fields, template.fields)
+    values += placed_values(outline, sweep.loose, template.roles, template.places)
+    return sorted(values, key=lambda value: value.start)

@@ -1,0 +1,161 @@
+"""Learns the roles of a template's texts: across its pages, what stays is a label and what changes a value."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grazer.facts.layout.outline import Outline, Piece
+from grazer.facts.layout.roles import Roles, Wording, place_of
+from grazer.records import Mark
+
+# Shares of the pages that have any text in the same shape. A steady text may be an optional label,
+# and a common value ("Yes", "English") is often as steady, so steadiness alone never makes a label.
+FIXED, STEADY, RECURRING = 0.9, 0.6, 0.1
+# A label's commonest successor follows it at most this often.
+MAX_SAME_SUCCESSOR = 0.9
+# A slot in which fewer texts have a colon is running text.
+MIN_CUED_SHARE = 0.3
+
+_SEPARATORS = ("::", ">", "»", "›", "/", "|", ",", ".", "!")
+
+
+@dataclass(slots=True)
+class _Use:
+    """How one wording is used across the sample."""
+
+    example: Piece
+    pages: int = 0
+    last_page: int = -1
+    successors: Counter[Wording] = field(default_factory=Counter)
+    places: Counter[int] = field(default_factory=Counter)
+    """Where it stood with something after it."""
+
+    @property
+    def varies(self) -> bool:
+        counts = self.successors.values()
+        return len(counts) > 2 or (len(counts) == 2 and max(counts) <= MAX_SAME_SUCCESSOR * sum(counts))
+
+
+class _Census:
+    def __init__(self, sample: Sequence[tuple[Outline, Sequence[Piece]]]) -> None:
+        self.uses: dict[Wording, _Use] = {}
+        self.texts: Counter[Wording] = Counter()
+        self.shapes: Counter[int] = Counter()
+        self.place_pages: Counter[int] = Counter()
+        self.slots: defaultdict[int, list[Piece]] = defaultdict(list)
+        for number, (outline, pieces) in enumerate(sample):
+            self.texts.update({(piece.shape, piece.text) for piece in pieces})
+            self.shapes.update({piece.shape for piece in pieces})
+            self.place_pages.update({place_of(piece) for piece in pieces})
+            for piece, after in zip(pieces, [*pieces[1:], None], strict=False):
+                self.slots[piece.slot].append(piece)
+                if piece.label and outline.has_scope(piece):
+                    self._count(number, piece, after)
+
+    def _count(self, page: int, piece: Piece, after: Piece | None) -> None:
+        use = self.uses.get((piece.shape, piece.label))
+        if use is None:
+            use = self.uses[piece.shape, piece.label] = _Use(piece)
+        use.places[place_of(piece)] += 1
+        if use.last_page != page:
+            use.pages, use.last_page = use.pages + 1, page
+            if piece.rest < piece.end:
+                use.successors[0, piece.text] += 1
+            elif after is not None:
+                use.successors[after.shape, after.text] += 1
+
+    def reaches(self, wording: Wording, share: float) -> bool:
+        use = self.uses.get(wording)
+        return use is not None and use.pages >= max(2, share * self.shapes[wording[0]])
+
+
+def learn_roles(sample: Sequence[tuple[Outline, Sequence[Piece]]]) -> Roles:
+    """From two or more pages, or cards, of one template."""
+    census = _Census(sample)
+    fixed = {w for w, pages in census.texts.items() if pages >= max(2, FIXED * census.shapes[w[0]])}
+    # A shape that few pages have is an exception to the template, in which two texts may agree by chance.
+    fixed = {w for w in fixed if census.texts[w] >= min(len(sample), 4)}
+    prose, prefixed, furniture = set(), set(), set()
+    for slot, pieces in census.slots.items():
+        cued = [piece for piece in pieces if piece.cue]
+        if cued:
+            recurring = sum(census.reaches((p.shape, p.label), 0) for p in cued)
+            lines = len({(piece.line, piece.scope) for piece in pieces})
+            is_rare = len(cued) < MIN_CUED_SHARE * min(lines, len(pieces)) and len(pieces) > 5
+            if is_rare or (len(cued) > 10 and recurring < 0.3 * len(cued)):
+                prose.add(slot)
+            elif recurring >= 0.6 * len(cued) and 2 * len(cued) >= len(pieces):
+                prefixed.add(slot)
+        constant = [wording for piece in pieces if (wording := (piece.shape, piece.text)) in fixed]
+        if 2 * len(constant) >= len(pieces):
+            furniture.update(constant)
+    places = _label_places(census)
+    return Roles(
+        True,
+        labels=frozenset(_labels(census, places)),
+        label_places=frozenset(places),
+        prefixed_slots=frozenset(prefixed),
+        prose_slots=frozenset(prose),
+        fixed=frozenset(fixed),
+        furniture=frozenset(furniture),
+    )
+
+
+def _label_places(census: _Census) -> set[int]:
+    """Places that hold several texts a page, most of which recur and have changing text after them."""
+    totals: Counter[int] = Counter()
+    labelling: Counter[int] = Counter()
+    kinds: Counter[int] = Counter()
+    for wording, use in census.uses.items():
+        totals.update(use.places)
+        if not use.example.cue and census.reaches(wording, RECURRING) and use.varies and _may_label(use):
+            is_heading = use.example.marks & Mark.HEADING
+            if not is_heading or census.reaches(wording, STEADY):
+                labelling.update(use.places)
+                kinds.update(place for place in use.places if census.reaches(wording, 3 * RECURRING))
+    # Only what leads its scope: the later members of a list of common values recur and vary too.
+    return {
+        place
+        for place, count in labelling.items()
+        if kinds[place] > 1
+        and count >= (0.5 if place & 1 else 0.8) * totals[place]
+        and totals[place] >= 1.5 * census.place_pages[place]
+        and (place & 1 or _is_set_apart(census, place))
+    }
+
+
+def _is_set_apart(census: _Census, place: int) -> bool:
+    """Whether the texts in a place are followed by another kind of text, as labels are by values."""
+    uses = [(shape, use) for (shape, _), use in census.uses.items() if place in use.places]
+    alike = sum(n for shape, use in uses for (after, _), n in use.successors.items() if after == shape)
+    return 2 * alike < sum(use.pages for _, use in uses)
+
+
+def _labels(census: _Census, places: set[int]) -> set[Wording]:
+    labels = {w for w, use in census.uses.items() if use.example.cue and census.reaches(w, RECURRING)}
+    steady = {
+        wording: use
+        for wording, use in census.uses.items()
+        if not use.example.cue and census.reaches(wording, STEADY) and _may_label(use)
+    }
+    varying = [wording for wording, use in steady.items() if use.varies]
+    peers = Counter(shape for shape, _ in [*varying, *labels])
+    for wording in varying:
+        marks = steady[wording].example.marks
+        if peers[wording[0]] > 1 or (marks & (Mark.BOLD | Mark.HEADING) and not marks & Mark.LINK):
+            labels.add(wording)
+    # A label that stands over other labels has no changing successor.
+    inner = labels | {w for w, use in census.uses.items() if not places.isdisjoint(use.places)}
+    for wording, use in steady.items():
+        if use.successors and not use.example.marks & Mark.LINK:
+            (shape, text), _ = use.successors.most_common(1)[0]
+            is_set_apart = use.example.leads or use.example.marks & (Mark.BOLD | Mark.HEADING)
+            if is_set_apart and (shape, text.partition(":")[0].strip()) in inner:
+                labels.add(wording)
+    return labels
+
+
+def _may_label(use: _Use) -> bool:
+    return not use.example.text.endswith(_SEPARATORS) or use.example.text.count(" ") < 2 * (
+        use.example.text.endswith(".")
+    )

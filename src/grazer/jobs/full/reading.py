@@ -1,0 +1,116 @@
+"""From stored pages to records and their values, without the seeds."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import pyarrow as pa
+from msgspec import msgpack
+
+from grazer.facts.entities.profiles import pack_fields
+from grazer.facts.templates.records import Record
+from grazer.facts.templates.site import PageTemplate, SiteReader, learn_site
+from grazer.jobs.pages import Shard
+from grazer.jobs.stages import Job, Step
+from grazer.records import Page
+from grazer.store.page_files import load_pages
+from grazer.store.results import Stored
+from grazer.text.digests import digest
+
+# Raise this with any change to facts/layout or facts/templates.
+VERSION = 1
+
+# A template on a fiftieth of a site's pages mostly gets the few that it needs. Long pages show more
+# each, so their sample ends early, at this many characters.
+SAMPLE_PAGES = 200
+SAMPLE_TEXT = 1_200_000
+MIN_SAMPLE_PAGES = 24
+
+STRUCTURE = ("blocks", "nodes", "data")
+
+RECORDS = pa.schema(
+    [
+        *(
+            (name, pa.string())
+            for name in ("capture_id", "url", "site", "fetched", "problem", "template", "form")
+        ),
+        ("names", pa.map_(pa.string(), pa.string())),
+        ("fields", pa.binary()),
+    ]
+)
+VALUES = pa.schema(
+    [
+        ("record", pa.int32()),
+        *((name, pa.string()) for name in ("field", "label", "doubt", "kind", "text")),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+    ]
+)
+
+
+def read_records(job: Job, shards: Sequence[Shard]) -> list[Stored]:
+    """For each file of pages its VALUES, with its RECORDS as a part."""
+    large = [shard for shard in shards if len(shard.files) > 1]
+    learned = job.map(_LEARN, [(shard.files,) for shard in large])
+    # Stored by content, so that a site's old pages are read again only if new ones changed its templates.
+    templates = {shard.sites: job.put("templates", f.read()) for shard, f in zip(large, learned, strict=True)}
+    return job.map(_READ, [(file, templates.get(shard.sites)) for shard in shards for file in shard.files])
+
+
+def _sample(pages: Iterable[Page]) -> list[Page]:
+    """The same pages whatever their order, and mostly the same when there are a few more."""
+    sample, size = [], 0
+    for page in heapq.nsmallest(SAMPLE_PAGES, pages, key=lambda page: digest(page.url)):
+        if size > SAMPLE_TEXT and len(sample) >= MIN_SAMPLE_PAGES:
+            break
+        sample.append(page)
+        size += len(page.text)
+    return sample
+
+
+def _learn(files: Sequence[Stored]) -> pa.Table:
+    urls = ((row, file) for file in files for row in file.read(["url", "capture_id"]).to_pylist())
+    first = heapq.nsmallest(SAMPLE_PAGES, urls, key=lambda pair: digest(pair[0]["url"]))
+    ids, holders = {row["capture_id"] for row, _ in first}, dict.fromkeys(file for _, file in first)
+    ids = {page.capture_id for page in _sample(p for file in holders for p in load_pages(file, (), ids))}
+    sample = _sample(page for file in holders for page in load_pages(file, STRUCTURE, ids))
+    return pa.table({"templates": [msgpack.encode(learn_site(sample), order="deterministic")]})
+
+
+def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table]:
+    """A file without `templates` holds its sites whole, and they are learned on the spot."""
+    tables = _Tables()
+    for _, group in groupby(load_pages(file, STRUCTURE), lambda page: page.site):
+        pages: Iterable[Page] = group
+        if templates is None:
+            reader = SiteReader(learn_site(_sample(pages := list(group))))
+        else:
+            reader = SiteReader(msgpack.decode(templates.read()[0][0].as_py(), type=list[PageTemplate]))
+        for page in pages:
+            for record in reader.read(page):
+                tables.add(page, record)
+    return table_of(tables.values, VALUES), table_of(tables.records, RECORDS)
+
+
+class _Tables:
+    def __init__(self) -> None:
+        self.records: list[tuple[object, ...]] = []
+        self.values: list[tuple[object, ...]] = []
+
+    def add(self, page: Page, record: Record) -> None:
+        number, text = len(self.records), page.text
+        source = (page.capture_id, page.url, page.site, page.fetched, page.problem)
+        names = list(record.names.items())
+        self.records.append((*source, record.template, record.form, names, pack_fields(text, record)))
+        self.values += [
+            (number, v.field, v.label, v.doubt, v.kind, text[v.start : v.end], v.start, v.end)
+            for v in record.values
+        ]
+
+
+def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
+    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+_LEARN = Step("sampled", VERSION, _learn)
+_READ = Step("records", VERSION, _read, parts=("records",))
