@@ -1,0 +1,66 @@
+"""The options of `crawl`, which `run` takes too."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from grazer.cli.options import PATH, together
+from grazer.cli.output import note, show
+
+if TYPE_CHECKING:
+    from grazer.jobs.crawl import Crawled
+
+# fmt: off
+CRAWL_OPTIONS = (
+    "urls", "url_file", "url_pattern", "reference", "strategy", "language", "max_pages", "max_minutes",
+    "max_megabytes", "max_hops", "scope", "delay", "per_host", "timeout", "contact", "proxy", "allow_private",
+    "refresh",
+)
+# fmt: on
+
+crawl_options = together(
+    click.argument("urls", metavar="[URL...]", nargs=-1),
+    click.option("--url-file", type=PATH, metavar="FILE", help="Start URLs, one a line."),
+    click.option("--url-pattern", metavar="URL", help="A start URL for each seed entity, with {name} in it."),
+    click.option(
+        "--reference", type=PATH, metavar="DIR", help="Text, HTML or PDF files that show the topic."
+    ),
+    click.option(
+        "--strategy",
+        type=click.Choice(("focused", "perplexity", "breadth-first")),
+        default="focused",
+        show_default=True,
+        help="The order in which links are followed.",
+    ),
+    click.option("--language", metavar="CODE", help="Keep only documents in this language, such as de."),
+    click.option("--max-pages", default=1000, show_default=True, metavar="N", help="Documents to store."),
+    click.option("--max-minutes", type=float, metavar="N", help="Stop after this long."),
+    click.option("--max-megabytes", type=float, metavar="N", help="Stop when this much disk is used."),
+    click.option("--max-hops", default=20, show_default=True, metavar="N", help="Links from a start URL."),
+    click.option(
+        "--scope", multiple=True, metavar="HOST", help="Stay on this host, domain or TLD. Repeatable."
+    ),
+    click.option(
+        "--delay", default=1.0, show_default=True, metavar="SECONDS", help="Pause between requests to a host."
+    ),
+    click.option("--per-host", default=1, show_default=True, metavar="N", help="Requests at once to a host."),
+    click.option(
+        "--timeout", default=60.0, show_default=True, metavar="SECONDS", help="For a whole response."
+    ),
+    click.option("--contact", metavar="ADDRESS", help="Your e-mail or web address, for the User-Agent."),
+    click.option("--proxy", metavar="URL", help="Fetch through this HTTP proxy."),
+    click.option("--allow-private", is_flag=True, help="Follow links to private and loopback addresses."),
+    click.option("--refresh", is_flag=True, help="Ask again for stored pages, and add those that changed."),
+)
+
+
+def show_crawled(result: "Crawled") -> None:
+    unchanged = f"; {result.unchanged:,} were unchanged" if result.unchanged else ""
+    show(
+        f"Stored {result.stored:,} documents{unchanged}. "
+        f"Stopped: {result.stopped}. URLs in the queue: {result.queued:,}."
+    )
+    for reason, count in result.skipped.items():
+        show(f"Skipped {count:,}: {reason}")
+    if not result.stored and not result.unchanged and result.stopped == "no links left":
+        note("Every link has been followed. Give new start URLs, or --refresh to look for changes.")

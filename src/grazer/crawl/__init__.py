@@ -1,0 +1,1 @@
+"""What a crawler needs to know: addresses, manners, fetching, and which links are worth following."""

@@ -1,0 +1,187 @@
+"""The best unfetched links, each with what all its parents have said of it, in arrays of a fixed size."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from grazer.crawl.urls import host_of, name_of, shape_of
+from grazer.crawl.word_stats import WordStats
+from grazer.crawl.words import Floats, Ids, ids_of, words_of
+
+# Beyond this the worse half is forgotten here, and waits in the frontier with its last priority.
+CAPACITY = 60_000
+NAME_WORDS = 6
+CONTEXT_WORDS = 6
+CONTEXT_CHARACTERS = 60
+# A link is judged by how the other links of this many of its parents turn out, and most by the nearest.
+PARENTS = 4
+NEIGHBOURS = {-3: 0.4, -2: 0.6, -1: 1.0, 1: 1.0, 2: 0.6, 3: 0.4}
+
+
+class Sighting(NamedTuple):
+    """A link as one parent shows it."""
+
+    url: str
+    anchor: str = ""
+    before: str = ""
+    after: str = ""
+
+
+class Candidates:
+    def __init__(self, stats: WordStats) -> None:
+        self._stats = stats
+        self.slots: dict[str, int] = {}
+        self.urls = [""] * CAPACITY
+        self.labels = [""] * CAPACITY
+        """The words that name the link, as written."""
+        self.places: list[tuple[str, str]] = [("", "")] * CAPACITY
+        """Its host and shape."""
+        self.is_used = np.zeros(CAPACITY, bool)
+        self._free = list(reversed(range(CAPACITY)))
+        self._among: list[list[tuple[Sequence[str], int]]] = [[]] * CAPACITY
+        self._parents = np.zeros((CAPACITY, PARENTS), np.int64)
+        # For each parent: how many of its links were followed, and the relevance that they had.
+        self._followed, self._gained = np.ones(CAPACITY), np.zeros(CAPACITY)
+        self._parents_seen = 0
+        self.names = np.zeros((CAPACITY, NAME_WORDS), np.int64)
+        self._weights = np.zeros((CAPACITY, NAME_WORDS))
+        self.cues = np.zeros((CAPACITY, 4), np.int64)
+        self._contexts = np.zeros((CAPACITY, 2 * CONTEXT_WORDS), np.int64)
+        self._sums = np.zeros((8, CAPACITY))
+        (
+            self._count,
+            self._relevance,
+            self._strength,
+            self._best,
+            self._siblings,
+            self._company,
+            self._near,
+            self._near_gain,
+        ) = self._sums
+
+    @property
+    def room(self) -> int:
+        return len(self._free)
+
+    def add(
+        self, sightings: Sequence[Sighting], relevance: float, outcomes: dict[str, float]
+    ) -> tuple[Ids, Ids]:
+        """Note one parent's links, but for those in `outcomes`. Gives their slots, and those that are new."""
+        urls = [sighting.url for sighting in sightings]
+        known = np.array([outcomes.get(url, -1.0) for url in urls])
+        parent = self._parents_seen % (CAPACITY - 1) + 1
+        self._parents_seen += 1
+        # Until its links have been tried, a parent promises half its own relevance.
+        self._followed[parent] = 2 + (known >= 0).sum()
+        self._gained[parent] = relevance + np.maximum(known, 0).sum()
+        positions = np.flatnonzero(known < 0)
+        slots, new, around = [], [], []
+        for position in positions.tolist():
+            sighting = sightings[position]
+            if (slot := self.slots.get(sighting.url)) is None:
+                new.append(slot := self._open(sighting))
+            slots.append(slot)
+            if len(self._among[slot]) < PARENTS:
+                self._among[slot].append((urls, position))
+            around += _padded(words_of(sighting.before)[::-1], CONTEXT_WORDS)
+            around += _padded(words_of(sighting.after), CONTEXT_WORDS)
+        at, opened = np.array(slots, np.int64), np.array(new, np.int64)
+        self._name(opened)
+        contexts = _ids_with_gaps(around).reshape(-1, 2 * CONTEXT_WORDS)
+        better = self._best[at] <= relevance
+        self._best[at[better]] = relevance
+        self._contexts[at[better]] = contexts[better]
+        self.cues[at[better], :2] = contexts[better][:, [0, CONTEXT_WORDS]]
+        self._parents[at, self._count[at].astype(int) % PARENTS] = parent
+        self._count[at] += 1
+        self._relevance[at] += relevance
+        self._strength[at] += relevance**3
+        self._siblings[at] += np.log(max(1, len(sightings)))
+        self._company[at] += self._stats.company(contexts).mean(axis=1)
+        padded = np.pad(known, max(NEIGHBOURS), constant_values=-1)
+        near = padded[positions[:, None] + max(NEIGHBOURS) + list(NEIGHBOURS)]
+        self._near[at] += (near >= 0) @ list(NEIGHBOURS.values())
+        self._near_gain[at] += np.maximum(near, 0) @ list(NEIGHBOURS.values())
+        return at, opened
+
+    def _open(self, sighting: Sighting) -> int:
+        slot = self.slots[sighting.url] = self._free.pop()
+        name, anchor = name_of(sighting.url), " ".join(sighting.anchor.split()[:NAME_WORDS])
+        says_more = anchor.casefold()[:4] not in name.casefold()
+        self.urls[slot] = sighting.url
+        self.labels[slot] = f"{anchor}: {name}"[:200] if says_more else name[:200]
+        self.places[slot] = (host_of(sighting.url), shape_of(sighting.url))
+        self._among[slot] = []
+        return slot
+
+    def _name(self, slots: Ids) -> None:
+        words, cues = [], []
+        for slot in slots.tolist():
+            name = list(dict.fromkeys(words_of(self.labels[slot])))
+            words += _padded(name, NAME_WORDS)
+            cues += [f"-{name[-1][-3:]}" if name else "-", f"#{len(name)}"]
+        self.is_used[slots] = True
+        self._sums[:, slots] = self._parents[slots] = 0
+        self.names[slots] = _ids_with_gaps(words).reshape(-1, NAME_WORDS)
+        self._weights[slots] = self._stats.weights(self.names[slots])
+        self.cues[slots, 2:] = ids_of(cues).reshape(-1, 2)
+
+    def note_outcome(self, slot: int, relevance: float) -> None:
+        """Tell the link's siblings how it turned out."""
+        parents = self._parents[slot][self._parents[slot] > 0]
+        self._followed[parents] += 1
+        self._gained[parents] += relevance
+        for urls, position in self._among[slot]:
+            for distance, weight in NEIGHBOURS.items():
+                is_there = 0 <= position + distance < len(urls)
+                if is_there and (other := self.slots.get(urls[position + distance])) is not None:
+                    self._near[other] += weight
+                    self._near_gain[other] += weight * relevance
+
+    def remove(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            del self.slots[self.urls[slot]]
+            self.is_used[slot] = False
+            self._among[slot] = []
+            self._free.append(slot)
+
+    def features(self, slots: Ids) -> Floats:
+        """A row for each link, with the columns of `link_model.PRIOR`."""
+        stats, names, weights = self._stats, self.names[slots], self._weights[slots]
+        count, relevance, strength, _, siblings, company, near, near_gain = self._sums[:, slots]
+        parents = self._parents[slots]
+        promise = (self._gained[parents] / self._followed[parents]).sum(axis=1)
+        cued = stats.cued(self.cues[slots])
+        return np.column_stack(
+            [
+                np.log(count),
+                (relevance + 0.1) / (count + 0.5),
+                np.log1p(strength),
+                siblings / count,
+                (near_gain + promise / np.minimum(count, PARENTS)) / (near + 1),
+                company / count,
+                stats.company(self._contexts[slots]).mean(axis=1),
+                (stats.specificity(names) * weights).sum(axis=1),
+                (stats.spread(names) * weights).sum(axis=1),
+                (stats.company(names) * weights).sum(axis=1),
+                (stats.named(names) * weights).sum(axis=1),
+                np.log1p((names > 0).sum(axis=1)),
+                cued[:, 0] + cued[:, 1],
+                cued[:, 2],
+                cued[:, 3],
+            ]
+        )
+
+
+def _padded(words: list[str], length: int) -> list[str]:
+    return (words + [_GAP] * length)[:length]
+
+
+def _ids_with_gaps(words: list[str]) -> Ids:
+    ids = ids_of(words)
+    return np.where(ids == _GAP_ID, 0, ids)
+
+
+_GAP = "_"
+_GAP_ID = ids_of([_GAP])[0]

@@ -1,0 +1,73 @@
+"""The chance that a link leads to a relevant page: a logistic model that goes on learning as it crawls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from grazer.crawl.words import Floats
+
+
+class Feature(NamedTuple):
+    name: str
+    centre: float
+    scale: float
+    weight: float
+    """Log odds for each `scale` above the `centre`, before the crawl has learned anything."""
+
+
+# Fitted by `benchmarks/link_model.py`. A crawl moves away from them within its first hundred pages.
+PRIOR = (
+    Feature("parents", 0.3, 0.5, 0.0),
+    Feature("their mean relevance", 0.3, 0.2, 0.1),
+    Feature("relevant parents", 0.2, 0.3, 0.3),
+    Feature("links beside it", 3.8, 0.7, -0.3),
+    Feature("how its siblings turned out", 0.3, 0.15, 0.35),
+    Feature("words around it, when seen", 0.35, 0.12, 0.2),
+    Feature("words around it, now", 0.35, 0.12, 0.2),
+    Feature("name: specific to the topic", 0.7, 1.5, 1.35),
+    Feature("name: on many pages", 2.0, 1.1, -0.6),
+    Feature("name: on relevant pages", 0.35, 0.2, 0.0),
+    Feature("name: like those of relevant pages", 0.05, 0.15, 0.2),
+    Feature("name: length", 0.9, 0.3, 0.1),
+    Feature("cue: next words", 0.0, 0.15, 0.2),
+    Feature("cue: ending", 0.0, 0.1, 0.1),
+    Feature("cue: length", 0.0, 0.1, 0.0),
+)
+# With the encoder, the name's meaning is added, and its words count for less.
+PRIOR_WITH_MEANING = (
+    *PRIOR,
+    Feature("meaning: near relevant names", 0.0, 0.07, 1.0),
+    Feature("meaning: in the topic's direction", 0.0, 0.15, 0.8),
+)
+USUAL_LOG_ODDS = -4.0
+# How far, as a variance, a topic's own weights are expected to lie from the prior.
+WEIGHT_VARIANCE = 0.08
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+
+
+class LinkModel:
+    """Bayesian logistic regression, updated with one Newton step for each link that was followed."""
+
+    def __init__(self, prior: Sequence[Feature]) -> None:
+        self._centres = np.array([feature.centre for feature in prior])
+        self._scales = np.array([feature.scale for feature in prior])
+        self._weights = np.array([*(feature.weight for feature in prior), USUAL_LOG_ODDS])
+        self._covariance = np.diag([WEIGHT_VARIANCE] * len(prior) + [1.0])
+
+    def log_odds(self, features: Floats) -> Floats:
+        odds: Floats = (features - self._centres) @ (self._weights[:-1] / self._scales) + self._weights[-1]
+        return odds
+
+    def learn(self, features: Floats, chance: float, relevance: float) -> None:
+        """Learn from a link that was given this chance, and led to a page of this relevance."""
+        row = np.append((features - self._centres) / self._scales, 1.0)
+        direction = self._covariance @ row
+        # The floor keeps one confident mistake from throwing the weights far.
+        curvature = max(chance * (1 - chance), 0.1)
+        damping = 1 + curvature * row @ direction
+        self._weights += direction * (relevance - chance) / damping
+        self._covariance -= np.outer(direction, direction) * curvature / damping

@@ -1,0 +1,118 @@
+"""Keeps duplicates, calendars and dead ends from eating the budget.
+
+Pages of one template differ in little, and that little is what grazer is after. So a page is dropped only
+when nothing but clock times and ids tell it from another; one that merely adds little is stored, and
+URLs of its shape go to the back of the queue.
+"""
+
+import re
+from collections import Counter
+from datetime import date
+from functools import cache
+
+from grazer.crawl.urls import has_date, host_of, shape_of
+from grazer.records import Page
+from grazer.text.digests import digest
+
+# A page repeats others if no more of it is new than this, both in bytes and as a share.
+MAX_NEW_BYTES = 80
+MAX_NEW_SHARE = 0.05
+# About 40 MB. Forgetting costs a few repeats, which are then known again.
+REMEMBERED_LINES = 500_000
+REMEMBERED_URLS = 200_000
+
+# A shape goes to the back of the queue after a few poor pages, and is dropped after many useless ones.
+TRIES_BEFORE_DOUBT = 5
+TRIES_BEFORE_DROP = 30
+POOR_SHARE = 0.8
+USELESS_SHARE = 0.95
+
+_CLOCK_TIME = re.compile(rb":\d\d:\d\d[.\d]*")
+_LONG_ID = re.compile(rb"[0-9a-f-]{16,}")
+_DIGITS = b"0123456789"
+_OPAQUE = re.compile(r"(?<=[/=;])(?=[a-zA-Z-]*\d)[a-zA-Z\d-]{8,}(?=[/&?]|$)")
+
+
+def fingerprint(page: Page, body: bytes) -> str:
+    """What a page shares with its near-duplicates. One with no text has only its bytes to go by."""
+    text = page.text.encode("utf-8", "replace")
+    if not text.strip():
+        return digest(page.url, body)
+    *timed, last = _CLOCK_TIME.split(text)
+    untimed = b"".join([*(part.rstrip(_DIGITS) for part in timed), last])
+    return digest(page.title, _LONG_ID.sub(b"", untimed))
+
+
+class Repeats:
+    """The lines that each host has shown, with their numbers left out."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+
+    def adds_little(self, page: Page) -> bool:
+        """Note the page, and say whether the host has shown nearly all of it before."""
+        text = f"{page.title}\n{page.text}"
+        if has_date(page.url):
+            text = _date_words().sub("", text)
+        salt = hash(host_of(page.url))
+        lines = text.encode("utf-8", "replace").translate(None, _DIGITS).replace(b". ", b"\n").split(b"\n")
+        sizes = {hash(line) ^ salt: len(line) for line in lines}
+        new = sum(sizes[key] for key in sizes.keys() - self._seen)
+        if len(self._seen) > REMEMBERED_LINES:
+            self._seen.clear()
+        self._seen.update(sizes)
+        return not page.problem and new <= min(MAX_NEW_BYTES, MAX_NEW_SHARE * len(text))
+
+
+@cache
+def _date_words() -> re.Pattern[str]:
+    """The months and weekdays of the languages that most of the web is written in."""
+    from babel.dates import format_date
+
+    days = [date(2000, month, day) for month in range(1, 13) for day in range(1, 8)]
+    words = {
+        re.escape(format_date(day, pattern, locale).rstrip("."))
+        for locale in ("en", "de", "es", "fr", "it", "nl", "pl", "pt", "ru")
+        for pattern in ("LLLL", "MMMM", "MMM", "EEEE", "EEE")
+        for day in days
+    }
+    return re.compile(rf"\b(?:{'|'.join(sorted(words))})\b")
+
+
+class Shapes:
+    """How the URLs of each shape have turned out."""
+
+    def __init__(self) -> None:
+        self._tries = Counter[str]()
+        self._poor = Counter[str]()
+        self._useless = Counter[str]()
+        self._fetched: set[int] = set()
+
+    def of(self, url: str) -> str:
+        """A page met again under another id or query has a shape apart, so that new pages are not blamed."""
+        again = next((n for n, stem in enumerate(_stems(url)) if hash(stem) in self._fetched), None)
+        return shape_of(url) if again is None else f"{shape_of(url)}#{again}"
+
+    def note(self, url: str, *, stored: bool, repeats: bool = False) -> None:
+        if len(self._fetched) > REMEMBERED_URLS:
+            for memory in (self._tries, self._poor, self._useless, self._fetched):
+                memory.clear()
+        shape = self.of(url)
+        self._fetched.update(map(hash, _stems(url)))
+        self._tries[shape] += 1
+        self._poor[shape] += repeats or not stored
+        self._useless[shape] += not stored
+
+    def is_poor(self, shape: str) -> bool:
+        tries = self._tries[shape]
+        return tries >= TRIES_BEFORE_DOUBT and self._poor[shape] >= POOR_SHARE * tries
+
+    def is_useless(self, shape: str) -> bool:
+        tries = self._tries[shape]
+        return tries >= TRIES_BEFORE_DROP and self._useless[shape] >= USELESS_SHARE * tries
+
+
+def _stems(url: str) -> tuple[str, str]:
+    """The URL without what looks like an id, and that without its query."""
+    stem = _OPAQUE.sub("", url)
+    return stem, stem.partition("?")[0]

@@ -1,0 +1,111 @@
+"""How like the reference texts a page is, by the words that set each apart from their language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grazer.crawl.words import SLOTS, Floats, Ids, background, ids_of, words_of
+from grazer.pages.main_text import main_text
+from grazer.records import Mark, Page
+from grazer.text.language import language_of
+
+# More of a text no longer changes what it is about, and only costs time.
+MAX_CHARACTERS = 30_000
+LANGUAGE_SAMPLE = 600
+# With less running text than this, a page is a table or a list, and is judged by that.
+MIN_PROSE = 500
+
+# Words rarer than this are all equally telling: a misprint must not outweigh a technical term.
+RARE = 3e-5
+# The opening says what a text is about, so its words count once more, at this weight.
+LEAD_WORDS = 300
+LEAD_WEIGHT = 0.6
+SALIENT_WORDS = 300
+
+# The cosine of a text with its topic. A single reference is taken to be like the first; near-copies count
+# as the second, or nothing but further copies would seem relevant.
+USUAL_LIKENESS = 0.15
+MAX_LIKENESS = 0.3
+# A page is on the border of the topic at this share of the references' likeness to each other.
+BORDER = 0.8
+
+
+def topic_text(page: Page) -> str:
+    """The title and the main text, or else all that is neither a menu nor a link."""
+    text = main_text(page)
+    if len(text) < MIN_PROSE and page.blocks:
+        plain = (block for block in page.blocks if not block.marks & (Mark.FURNITURE | Mark.LINK))
+        text = "\n".join(page.text[block.start : block.end] for block in plain)
+    return f"{page.title}\n{text}"
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """The words of a text."""
+
+    ids: Ids
+    """Each distinct word, in order of id."""
+    shares: Floats
+    salient: Ids
+    weights: Floats
+    """Of the salient words, as a unit vector."""
+    language: str
+
+
+def profile_of(text: str, language: str = "") -> Profile:
+    text = text[:MAX_CHARACTERS]
+    middle = max(0, len(text) - LANGUAGE_SAMPLE) // 2
+    language = language or language_of(text[middle : middle + LANGUAGE_SAMPLE])
+    sequence = ids_of(words_of(text))
+    ids, counts = np.unique(sequence, return_counts=True)
+    expected = background(language)[ids] + RARE
+    lead = np.bincount(np.searchsorted(ids, sequence[:LEAD_WORDS]), minlength=len(ids))
+    weights = _salience(counts, expected) + LEAD_WEIGHT * _salience(lead, expected)
+    top = np.argsort(-weights, kind="stable")[: min(SALIENT_WORDS, np.count_nonzero(weights))]
+    return Profile(ids, counts / (len(sequence) + 500), ids[top], _unit(weights[top]), language)
+
+
+def _salience(counts: Ids, expected: Floats) -> Floats:
+    """A word counts by how often it occurs, and by how much oftener than in the language at large."""
+    excess = np.log(np.maximum(counts / (counts.sum() + 100) / expected / np.e, 1))
+    return _unit(excess * np.log1p(counts))
+
+
+def _unit(weights: Floats) -> Floats:
+    return weights / max(float(np.linalg.norm(weights)), 1e-12)
+
+
+class Topic:
+    """The centre of some reference texts."""
+
+    def __init__(self, texts: Sequence[str] = ()) -> None:
+        self.references: list[Profile] = []
+        self._sum = np.zeros(SLOTS, np.float32)
+        self._border = 1.0
+        self.add([profile_of(text) for text in texts])
+
+    @property
+    def language(self) -> str:
+        counts = Counter(profile.language for profile in self.references)
+        return counts.most_common(1)[0][0] if counts else "en"
+
+    def add(self, profiles: Sequence[Profile]) -> None:
+        for profile in profiles:
+            self.references.append(profile)
+            self._sum[profile.salient] += profile.weights
+        dots = np.array([self._dot(profile) for profile in self.references])
+        square = dots.sum()
+        # Each reference's cosine with the sum of the others.
+        likeness = np.maximum(dots - 1, 0) / np.sqrt(np.maximum(square - 2 * dots + 1, 1))
+        usual = (likeness.sum() + USUAL_LIKENESS) / max(1, len(dots) + (len(dots) > 1))
+        self._border = BORDER * min(usual, MAX_LIKENESS) * np.sqrt(max(square, 1))
+
+    def relevance(self, text: str | Profile) -> float:
+        """From 0 to 1, with the border of the topic at 0.5."""
+        odds = (self._dot(profile_of(text) if isinstance(text, str) else text) / self._border) ** 3
+        return float(odds / (1 + odds))
+
+    def _dot(self, profile: Profile) -> float:
+        return float(self._sum[profile.salient] @ profile.weights)

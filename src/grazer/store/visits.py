@@ -1,0 +1,63 @@
+"""The documents that crawls stored, with their scores, and the reference texts that they were scored by."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from grazer.store.folder import Folder
+
+
+class Visit(NamedTuple):
+    url: str
+    host: str
+    fingerprint: str
+    relevance: float | None
+    perplexity: float | None
+
+
+def save_visits(db: sqlite3.Connection, visits: Iterable[Visit]) -> None:
+    db.executemany(f"INSERT INTO visits ({', '.join(Visit._fields)}) VALUES (?, ?, ?, ?, ?)", visits)
+
+
+def url_with_fingerprint(folder: Folder, fingerprint: str) -> str | None:
+    row = folder.db.execute("SELECT url FROM visits WHERE fingerprint = ?", (fingerprint,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def latest_visits(folder: Folder, count: int) -> list[str]:
+    """The URLs of the last documents, oldest first."""
+    rows = folder.db.execute("SELECT url FROM visits ORDER BY seq DESC LIMIT ?", (count,)).fetchall()
+    return [url for (url,) in reversed(rows)]
+
+
+def urls_in_order(folder: Folder) -> Iterator[str]:
+    """Every URL of the archive, crawled or added, by its first capture."""
+    return (url for (url,) in folder.db.execute("SELECT url FROM captures GROUP BY url ORDER BY min(seq)"))
+
+
+def relevance_by_url(folder: Folder) -> dict[str, float]:
+    return dict(
+        folder.db.execute("SELECT url, relevance FROM visits WHERE relevance IS NOT NULL ORDER BY seq")
+    )
+
+
+def relevance_by_host(folder: Folder) -> dict[str, float | None]:
+    return dict(folder.db.execute("SELECT host, avg(relevance) FROM visits GROUP BY host"))
+
+
+def relevance_over_time(folder: Folder, points: int) -> list[tuple[int, float]]:
+    """The number of documents at the end of each stretch, and the stretch's mean relevance."""
+    return folder.db.execute(
+        """SELECT max(seq), avg(relevance) FROM visits WHERE relevance IS NOT NULL
+        GROUP BY (seq - 1) * ? / (SELECT max(seq) FROM visits) ORDER BY 1""",
+        (points,),
+    ).fetchall()
+
+
+def reference_texts(folder: Folder) -> list[str]:
+    return [text for (text,) in folder.db.execute("SELECT text FROM reference_texts ORDER BY id")]
+
+
+def replace_reference_texts(folder: Folder, texts: Iterable[str]) -> None:
+    folder.db.execute("DELETE FROM reference_texts")
+    folder.db.executemany("INSERT INTO reference_texts (text) VALUES (?)", ((text,) for text in texts))
