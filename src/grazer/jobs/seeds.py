@@ -39,7 +39,13 @@ def store_table(folder: Folder, table: Table, layout: Layout) -> SeedTable:
             "Give it a header, then a row for each entity."
         )
     if nameless := [index for index, cells in table.records() if not cells[layout.names[0]]]:
-        log.warning("%s has no name; %d such rows are left out.", table.place(nameless[0]), len(nameless))
+        log.warning("%s has no name. Rows without one: %d.", table.place(nameless[0]), len(nameless))
+    width = max(at for at, header in enumerate(table.header) if header) + 1
+    if beyond := [index for index in table.body if any(map(str.strip, table.rows[index][width:]))]:
+        log.warning(
+            "%s has cells without a header, which are ignored. If a cell holds the delimiter, quote it.",
+            table.place(beyond[0]),
+        )
     return save_seeds(folder, table_name(table), seeds, attributes_of(table, layout))
 
 

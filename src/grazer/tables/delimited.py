@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
@@ -22,31 +23,45 @@ _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
 def read_delimited(path: Path, text: str) -> tuple[str, list[Row]]:
     """The delimiter and the rows."""
     if declared := _DECLARATION.match(text):
-        delimiter, text = declared[1], text[declared.end() :]
-    else:
-        sample = text[:SAMPLE_LENGTH]
-        delimiter = max(DELIMITERS, key=lambda candidate: _fit(sample, candidate))
-        if not _fit(sample, delimiter):
-            delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
-    return delimiter, within_limits(path, _rows(path, text, delimiter))
+        return declared[1], _read(path, text[declared.end() :], declared[1])
+    fits = {delimiter: _fit(text[:SAMPLE_LENGTH], delimiter) for delimiter in DELIMITERS}
+    delimiter = max(fits, key=fits.__getitem__)
+    # In a file of one column, a comma is part of a name.
+    return (delimiter, _read(path, text, delimiter)) if fits[delimiter] else (",", _read(path, text, "\t"))
 
 
 def _fit(sample: str, delimiter: str) -> int:
-    """How many rows the delimiter splits as it does the first row that it splits.
+    """How many rows the delimiter splits into the commonest number of cells; 0 if it splits only a few.
 
     `csv.Sniffer` gives up on a title above the header, and takes a letter for the delimiter of one column.
     """
-    widths = [len(row) for row in islice(csv.reader(StringIO(sample, ""), delimiter=delimiter), SAMPLE_ROWS)]
-    widths = [width for width in widths if width]
-    start = next((at for at, width in enumerate(widths) if width > 1), len(widths))
-    return sum(width == max(widths) for width in widths[start:])
+    rows = islice(csv.reader(StringIO(sample, ""), delimiter=delimiter, skipinitialspace=True), SAMPLE_ROWS)
+    widths = [len(row) for row in rows if row]
+    split = Counter(width for width in widths if width > 1)
+    if not split or (widths[0] == 1 and 2 * split.total() <= len(widths) and widths[-2:].count(1)):
+        return 0
+    return max(split.values())
 
 
-def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(StringIO(text, ""), delimiter=delimiter)
+def _read(path: Path, text: str, delimiter: str) -> list[Row]:
+    spaced = f'{delimiter} "' in text
+    reader = csv.reader(StringIO(text, ""), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    line = 1
+
+    def rows() -> Iterator[Row]:
+        nonlocal line
+        for row in reader:
+            yield row
+            line = reader.line_num + 1
+
     try:
-        yield from reader
+        return within_limits(path, rows())
     except csv.Error as error:
+        if delimiter == "\t":  # Tab-separated files seldom quote, so a quotation mark is just that.
+            return within_limits(
+                path, (each.split("\t") for each in re.split("\r\n?|\n", text.rstrip("\r\n")))
+            )
         raise GrazerError(
-            f"{path.name}, line {reader.line_num}: {error}.\nLook for a quotation mark that is never closed."
+            f"{path.name}, line {line}: {error}.\n"
+            "Close the quotation mark, or double those that stand inside a quoted cell."
         ) from None

@@ -1,6 +1,7 @@
 """JSON Lines as a table: an object is a row, and its keys are the header."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,14 @@ from grazer.tables.table import Row, within_limits
 
 # Joins the members of an array in one cell.
 SEPARATOR = "; "
+
+_OPENING = re.compile(r'(\[\s*)?\{\s*["}]')
+# Space, stray commas, comments and Markdown's fences.
+_BETWEEN = re.compile(r"[\s,]+|(?://|#|```)[^\r\n]*")
+
+
+def is_json(text: str) -> bool:
+    return bool(_OPENING.match(text, _skip_space(text, 0)))
 
 
 def read_json_lines(path: Path, text: str) -> list[Row]:
@@ -19,11 +28,11 @@ def read_json_lines(path: Path, text: str) -> list[Row]:
         keys.update(dict.fromkeys(record))
         return [_cell(record.get(key)) for key in keys]
 
-    rows = within_limits(path, map(row, read_records(path, text)))
+    rows = within_limits(path, map(row, _records(path, text)))
     return [list(keys), *rows]
 
 
-def read_records(path: Path, text: str) -> Iterator[dict[str, object]]:
+def _records(path: Path, text: str) -> Iterator[dict[str, object]]:
     """Objects one after another, on one line each or not, or in one array."""
     decoder, end = json.JSONDecoder(), 0
     while (start := _skip_space(text, end)) < len(text):
@@ -38,8 +47,8 @@ def read_records(path: Path, text: str) -> Iterator[dict[str, object]]:
 
 
 def _skip_space(text: str, at: int) -> int:
-    while text[at : at + 1].isspace():
-        at += 1
+    while between := _BETWEEN.match(text, at):
+        at = between.end()
     return at
 
 

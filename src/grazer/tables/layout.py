@@ -70,6 +70,8 @@ def _name_column(table: Table, columns: Sequence[int], *, long: bool) -> int:
     if headed is not None and (long or table.format == "jsonl"):
         return headed
     sample = [cells for _, cells in islice(table.records(), SAMPLE_ROWS)]
+    if headed is not None and not any(map(str.isalpha, "".join(cells[columns[0]] for cells in sample))):
+        return headed
     # A header may leave its corner empty, above the names or above row numbers.
     corner = [column for column in range(columns[0]) if not table.header[column]]
     for column in (*corner, columns[0]):

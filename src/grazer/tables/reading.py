@@ -1,23 +1,17 @@
 """Reads any spreadsheet into a Table. The bytes decide the format, not the file's name."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from grazer.errors import GrazerError, NotFoundError, UsageError
 from grazer.tables.delimited import read_delimited
-from grazer.tables.json_lines import read_json_lines
+from grazer.tables.framing import Frame, distinct_names, frame_of
+from grazer.tables.json_lines import is_json, read_json_lines
 from grazer.tables.table import MAX_BYTES, Row, Table, too_large
 from grazer.text.decoding import decode
 
-# The header is sought among the first rows that hold anything, and judged by those that follow.
-TITLE_ROWS = 20
-SAMPLE_ROWS = 200
-
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
 _OTHER_FORMAT = re.compile(r"\s*(%PDF|PAR1|<!doctype|<html|<\?xml|\x1f)", re.IGNORECASE)
 
 
@@ -34,25 +28,25 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
         from grazer.tables.workbook.reading import read_sheet
 
         read = read_sheet(path, content, sheet)
-        header = _header(path, read.rows)
-        return Table(path, "workbook", read.rows, *header, read.name, from_excel=True, formulas=read.formulas)
+        frame = _frame(path, read.rows)
+        return Table(path, "workbook", read.rows, *frame, read.name, from_excel=True, formulas=read.formulas)
     if sheet is not None:
         raise UsageError(f"{path.name} is not a workbook, so it has no sheets.\nLeave out --sheet.")
     text = decode(content, "text/plain").lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text or _OTHER_FORMAT.match(text):
         raise GrazerError(
-            f"{path.name} is not a table, or is UTF-16 text without a byte order mark.\n"
+            f"{path.name} is not a table in plain text: it has null bytes, or another format.\n"
             "Save it as CSV in UTF-8, or as XLSX."
         )
-    if _JSON.match(text):
+    if is_json(text):
         rows = read_json_lines(path, text)
-        return Table(path, "jsonl", rows, 0, _names(rows[0]))
+        return Table(path, "jsonl", rows, 0, distinct_names(rows[0]), range(1, len(rows)))
     delimiter, rows = read_delimited(path, text)
     return Table(
         path,
         "csv",
         rows,
-        *_header(path, rows),
+        *_frame(path, rows),
         delimiter=delimiter,
         newline="\r\n" if "\r" in text else "\n",
         from_excel=not content.startswith(text.encode()),
@@ -65,26 +59,8 @@ def read_rows(path: Path, sheet: str | None = None) -> list[Row]:
     return [row for row in rows if any(row)]
 
 
-def _header(path: Path, rows: Sequence[Row]) -> tuple[int, list[str]]:
-    """The header is the first row that names most of the columns in use; titles above it name few."""
-    used = ((index, {at for at, cell in enumerate(row) if cell.strip()}) for index, row in enumerate(rows))
-    sample = list(islice(((index, columns) for index, columns in used if columns), SAMPLE_ROWS))
-    if not sample:
+def _frame(path: Path, rows: Sequence[Row]) -> Frame:
+    frame = frame_of(rows)
+    if frame is None:
         raise GrazerError(f"{path.name} is empty.\nA table needs a header, then a row for each entity.")
-    widest = max(len(columns) for _, columns in sample)
-    for index, columns in sample[:TITLE_ROWS]:
-        if 2 * len(columns) > widest and not rows[index][min(columns)].startswith("# "):
-            break
-    else:
-        index = sample[0][0]
-    return index, _names(rows[index])
-
-
-def _names(header: Row) -> list[str]:
-    seen = Counter[str]()
-    names = []
-    for cell in header:
-        name = " ".join(cell.split())
-        seen[name] += 1
-        names.append(f"{name} #{seen[name]}" if name and seen[name] > 1 else name)
-    return names
+    return frame

@@ -26,6 +26,8 @@ class Table:
     header_row: int
     header: list[str]
     """A name for each column, no two alike; empty for a column that has none."""
+    body: range
+    """The rows that may hold data."""
     sheet: str = ""
     delimiter: str = ","
     newline: str = "\r\n"
@@ -37,7 +39,7 @@ class Table:
     def records(self) -> Iterator[tuple[int, Row]]:
         """The index and the trimmed cells, one to a column, of each row that holds data."""
         width, header = len(self.header), self.rows[self.header_row]
-        for index in range(self.header_row + 1, len(self.rows)):
+        for index in self.body:
             row = self.rows[index]
             cells = [cell.strip() for cell in row[:width]]
             if any(cells) and row != header:

@@ -72,8 +72,14 @@ def _chosen(path: Path, book: CalamineWorkbook, name: str | None) -> CalamineShe
             return book.get_sheet_by_name(found[0])
         raise UsageError(f'{path.name} has no sheet "{name}".\nIt has: {", ".join(book.sheet_names)}.')
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    sheets = (book.get_sheet_by_name(each) for each in visible)
-    sheet = next((each for each in sheets if each.height > 1), None) or book.get_sheet_by_index(0)
+    sheet = book.get_sheet_by_name((visible or book.sheet_names)[0])
+    # A single column is a cover note, unless no sheet has more.
+    for other in visible[1:]:
+        if sheet.height > 1 and sheet.width > 1:
+            break
+        candidate = book.get_sheet_by_name(other)
+        if candidate.height > 1 and (candidate.width > 1 or sheet.height <= 1):
+            sheet = candidate
     if len(visible) > 1:
         log.info('Reading the sheet "%s" of %s. Choose another with --sheet.', sheet.name, path.name)
     return sheet
