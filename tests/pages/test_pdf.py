@@ -194,3 +194,21 @@ def test_failing_reader_costs_only_its_document(monkeypatch, program, limits, re
 def test_daemonic_worker_can_read():
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.apply(page_of, (pdf_of("Depth: 6 m"),)).text == "Depth: 6 m"
+
+
+def test_table_of_contents_is_no_main_text():
+    contents = "1 The mill and the monks who built it . . . . . . . . 2\nPrice of one sack . . . . . . 40"
+    marks = [block.marks for block in read_content(pdf_of(contents, "The Mill")).blocks]
+    assert marks[:2] == [Mark.FURNITURE, 0]
+
+
+def test_stretched_spaces_of_a_narrow_column_make_no_table():
+    stretched = [Text(72, 112, "kommenden"), Text(148, 112, "Jahren"), Text(202, 112, "die")]
+    page = [Text(72, 100, "Ihre Aufnahmen wurden in den"), *stretched, Text(72, 124, "Regel.")]
+    assert lines(page) == ["Ihre Aufnahmen wurden in den kommenden Jahren die Regel."]
+
+
+def test_header_printed_by_a_browser_goes_even_close_to_the_text():
+    bodies = [f"{MILL}\nground the corn of the", "whole valley."]
+    pages = [[Text(30, 22, "1/9/26, 4:16 PM", size=8), Text(72, 36, body)] for body in bodies]
+    assert lines(*pages) == [f"{MILL} ground the corn of the whole valley."]

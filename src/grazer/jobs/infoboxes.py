@@ -56,4 +56,4 @@ def _articles(file: Stored, host: str) -> pa.Table:
     return pa.Table.from_pylist(rows, SEEDS)
 
 
-_ARTICLES = Step("infoboxes", 1, _articles)
+_ARTICLES = Step("infoboxes", 2, _articles)

@@ -56,7 +56,8 @@ _TALLY = """
     found AS (
         SELECT entity_id,
             count_if(seed AND sources > 0) AS seeds, sum(sources) FILTER (seed) AS seed_sources,
-            count_if(NOT seed AND sources > 1) AS new, sum(sources) FILTER (NOT seed AND sources > 1) AS new_sources,
+            count_if(NOT seed AND sources > 1) AS new,
+            sum(sources) FILTER (NOT seed AND sources > 1) AS new_sources,
             count_if(NOT seed AND sources = 1) AS single
         FROM ({facts}) GROUP BY entity_id
     )

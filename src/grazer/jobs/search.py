@@ -74,7 +74,7 @@ def current_index(folder: Folder) -> Iterator[SearchIndex]:
 
 
 def _entry(page: Page) -> Entry:
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for block in page.blocks:
         if block.marks & (Mark.FURNITURE | Mark.DATA):
             parts += (page.text[done : block.start], " " * (block.end - block.start))

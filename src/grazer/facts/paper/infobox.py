@@ -45,7 +45,7 @@ def read_article(page: Page) -> Article | None:
     boxes = [node for node in nodes if "infobox" in f"{node.classes} {node.id}".lower()]
     facts = list(dict.fromkeys(_facts(page, boxes))) if boxes else []
     heading = next((node for node in nodes if node.tag == "h1"), None)
-    name = " ".join(_lines(page, heading)) if heading else page.title
+    name = " ".join(_lines(page, heading.first, heading.last)) if heading else page.title
     if not facts or not normal(name):
         return None
     names = {normal(each): each for each in (*_bold_names(page), _DISAMBIGUATION.sub("", name))}
@@ -57,10 +57,12 @@ def read_article(page: Page) -> Article | None:
 def _facts(page: Page, boxes: Sequence[Node]) -> Iterator[tuple[str, str]]:
     """A fact for each row of a label and a value. A bulleted label belongs to the row that heads it."""
     head, done = "", 0
+    # The coordinates' cell also holds a copy of them, which the style sheet moves to the page's corner.
+    copies = [node.first for node in page.nodes if node.id == "coordinates"]
     for cells in _rows(page, boxes):
-        if cells[0].first < done:
-            continue  # A row of a table within a value.
-        written = " ".join(_lines(page, cells[0]))
+        if cells[0].first < done or cells[0].first == cells[0].last:
+            continue  # A row of a table within a value, or one without a label.
+        written = " ".join(_lines(page, cells[0].first, cells[0].last))
         label = written.lstrip(_BULLETS).rstrip(": ")
         is_part = written.startswith(tuple(_BULLETS))
         is_label = written.endswith(":") or is_part or _is_bold(page, cells[0])
@@ -69,18 +71,19 @@ def _facts(page: Page, boxes: Sequence[Node]) -> Iterator[tuple[str, str]]:
         # A second header cell makes the row the head of two columns.
         if is_label and len(cells) == 2 and cells[1].tag == "td" and _LETTER.search(label):
             done = cells[1].last
-            if normal(value := _joined(_lines(page, cells[1]))):
+            last = next((copy for copy in copies if cells[1].first < copy < done), done)
+            if normal(value := _joined(_lines(page, cells[1].first, last))):
                 yield f"{head} / {label}" if is_part and head else label, value
 
 
 def _rows(page: Page, boxes: Sequence[Node]) -> list[list[Node]]:
-    """The cells with text, for each row within the boxes."""
+    """The cells of each row within the boxes."""
     shown = {block for box in boxes for block in range(box.first, box.last)}
     rows = defaultdict(list)
     for node in page.nodes:
-        if node.tag in ("th", "td") and node.last > node.first and node.first in shown:
+        if node.tag in ("th", "td") and page.nodes[node.parent].first in shown:
             rows[node.parent].append(node)
-    return [cells for cells in rows.values() if cells[-1].last - 1 in shown]
+    return list(rows.values())
 
 
 def _bold_names(page: Page) -> Iterator[str]:
@@ -106,15 +109,15 @@ def _is_bold(page: Page, node: Node) -> bool:
     return bool(page.blocks[node.first].marks & Mark.BOLD)
 
 
-def _lines(page: Page, node: Node) -> Iterator[str]:
-    for _, group in groupby(page.blocks[node.first : node.last], attrgetter("line")):
+def _lines(page: Page, first: int, last: int) -> Iterator[str]:
+    for _, group in groupby(page.blocks[first:last], attrgetter("line")):
         blocks = list(group)
         yield page.text[blocks[0].start : blocks[-1].end].replace("\ufeff", "")
 
 
 def _joined(lines: Iterator[str]) -> str:
     """Lines are the members of a list, unless their punctuation says that they run on."""
-    text = next(lines)
+    text = next(lines, "")
     for line in lines:
         runs_on = text.endswith((",", ";", ":", "/", "–", "-", "&")) or line.startswith(("(", "/", "–", "&"))
         text += (" " if runs_on else ", ") + line

@@ -37,7 +37,7 @@ class _Child(NamedTuple):
     last: int
 
 
-_BREAK = ("<br>", "</br>")
+_BREAK = ("<br>",)
 
 
 class Layout:
@@ -131,9 +131,9 @@ class Layout:
                 while unclosed and unclosed[-1] > node.parent:
                     tags.append(f"</{nodes[unclosed.pop()].tag}>")
                 tags.append(f"<{node.tag}>")
-                if node.classes and node.tag != "br":
-                    tags += ("class", node.classes)
-                unclosed.append(index)
+                if node.tag not in ("br", "hr"):
+                    tags += ("class", node.classes) if node.classes else ()
+                    unclosed.append(index)
         return (*tags, *(f"</{nodes[index].tag}>" for index in reversed(unclosed)))
 
 

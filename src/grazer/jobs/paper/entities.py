@@ -125,4 +125,4 @@ def _fact(entity_id: str, fact: Fact, own_pages: set[str]) -> dict[str, object]:
     }
 
 
-_BOOTSTRAP = Step("paper-facts", 1, _bootstrap, parts=("facts",))
+_BOOTSTRAP = Step("paper-facts", 2, _bootstrap, parts=("facts",))

@@ -11,6 +11,7 @@ SOFT_HYPHEN = "\xad"
 _FIELD = re.compile(r"[^\W_][^\s:,]*(?: [^\s:,]+){0,4} ?:(?: |$)")
 _ITEM = re.compile(r"[•◦▪■‣·*\uf0a7\uf0b7]|\d{1,2}[.)] |\(?[a-z]\) |[-–] ")
 _SENTENCE_END = re.compile(r"[.!?:。][\"'”“»«)\]]*[⁰¹²³⁴-⁹]*$")
+_LEADER = re.compile(r"(?:\. ?){4} ?(\d{1,4})$")
 _BROKEN_WORD = re.compile(f"(\\w+)[-{SOFT_HYPHEN}]$")
 _BROKEN_URL = re.compile(r"\bhttps?:\S*(?<![,;)>])$")
 _URL_REST = re.compile(r"[a-z\d]\S*/|\S*[/.]\w\S*[)>]|[^\s(]+\)")
@@ -40,6 +41,12 @@ def is_item(text: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-12:]) is not None
+
+
+def led_to(text: str) -> int:
+    """The number at the end of a row of dots, or 0."""
+    leader = _LEADER.search(text[-20:])
+    return int(leader[1]) if leader else 0
 
 
 def is_broken(text: str) -> bool:

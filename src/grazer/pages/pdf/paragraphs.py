@@ -12,6 +12,7 @@ from grazer.pages.pdf.lines import (
     is_field,
     is_item,
     is_within_url,
+    led_to,
     text_of,
     word_count,
 )
@@ -24,6 +25,8 @@ MAX_STEP = 1.25
 SIZE_TOLERANCE = 0.08
 # So many words without an end are running text, wherever the margin is.
 LONG_LINE_WORDS = 8
+# A few words make no full line, even as the longest of a list, unless they have this many characters.
+MIN_FULL_LENGTH = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,8 @@ def _lines(sheets: Sequence[Sheet]) -> Iterator[Line]:
 
 
 def _cells(row: Row) -> list[Piece]:
+    if _is_justified(row):
+        return [_merged(row)]
     groups = [[row[0]]]
     for before, piece in pairwise(row):
         is_bullet = before is row[0] and len(before.text) <= 3 and is_item(f"{before.text} ")
@@ -81,6 +86,19 @@ def _cells(row: Row) -> list[Piece]:
             groups.append([])
         groups[-1].append(piece)
     return [_merged(group) for group in groups]
+
+
+def _is_justified(row: Row) -> bool:
+    """Whether its gaps are stretched spaces: all the same, and between single words."""
+    gaps = [piece.left - before.right for before, piece in pairwise(row)]
+    words = [piece.text for piece in row]
+    is_even = len(gaps) > 1 and max(gaps) - min(gaps) < row[0].size / 4
+    return (
+        is_even
+        and not any(" " in word for word in words)
+        and len(set(map(len, words))) > 1
+        and any(map(str.islower, words))
+    )
 
 
 def _merged(pieces: Row) -> Piece:
@@ -118,16 +136,19 @@ def _continues(paragraph: Paragraph, line: Line, ahead: str, is_code: bool) -> b
         return line.cells[0].left > first.cells[0].right or is_broken(last.cells[0].text)
     if is_broken(last.text) or is_within_url(last.text, text):
         return True
-    if len(line.cells) > 1 or (is_code and last.main.monospaced):
+    if len(line.cells) > 1 or led_to(last.text) or (is_code and last.main.monospaced):
         return False
     words, end = word_count(last.text), last.main
     next_word = (text.find(" ") + 1 or len(text)) / len(text) * (line.main.right - line.main.left)
-    is_full = words >= 4 and end.right + next_word + end.size >= last.margin
+    is_full = (
+        words >= 4 or len(last.text) >= MIN_FULL_LENGTH
+    ) and end.right + next_word + end.size >= last.margin
     is_fresh = is_item(text) or is_field(text[:-1] + ahead if ahead else text)
     if ends_sentence(last.text):
         return is_full and not (is_fresh or is_code or line.main.left > end.left + end.size / 2)
     if is_field(first.text) and len(paragraph) == 1:
         return is_full and not is_fresh and (words >= LONG_LINE_WORDS or text[0].islower())
     if is_fresh or is_code:
-        return is_full and words >= LONG_LINE_WORDS and not (is_item(first.text) and is_item(text))
+        is_prose = words >= LONG_LINE_WORDS or (len(paragraph) > 1 and not is_field(first.text))
+        return is_full and is_prose and not (is_item(first.text) and is_item(text))
     return is_full or words >= (3 if text[0].islower() else LONG_LINE_WORDS)

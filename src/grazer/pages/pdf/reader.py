@@ -14,7 +14,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from msgspec import msgpack
 
-from grazer.pages.pdf.lines import SOFT_HYPHEN, Spelling, text_of, word_count
+from grazer.pages.pdf.lines import SOFT_HYPHEN, Spelling, led_to, text_of, word_count
 from grazer.pages.pdf.paragraphs import Paragraph, paragraphs_of
 from grazer.pages.pdf.records import Content, Sheet
 from grazer.pages.pdf.running_heads import without_running_heads
@@ -72,7 +72,9 @@ def _lay_out(sheets: Sequence[Sheet]) -> tuple[str, list[Block]]:
 
     parts, blocks, length = [], [], 0
     for line, paragraph in enumerate(paragraphs_of(sheets, has_code)):
-        marks = _marks(paragraph, body_size, has_code)
+        marks = (
+            Mark.FURNITURE if _is_contents(paragraph, len(sheets)) else _marks(paragraph, body_size, has_code)
+        )
         for page, text in _runs(paragraph, spelling):
             if text.strip():
                 blocks.append(Block(length, length + len(text.rstrip()), -1, line, marks, page))
@@ -83,6 +85,11 @@ def _lay_out(sheets: Sequence[Sheet]) -> tuple[str, list[Block]]:
             parts[-1] = parts[-1].rstrip() + "\n"
             length += len(parts[-1])
     return "".join(parts).rstrip(), blocks
+
+
+def _is_contents(paragraph: Paragraph, pages: int) -> bool:
+    """Whether it is an entry of a table of contents: dots that lead to one of the document's pages."""
+    return 0 < led_to(paragraph[-1].text) <= pages
 
 
 def _marks(paragraph: Paragraph, body_size: float, has_code: bool) -> int:

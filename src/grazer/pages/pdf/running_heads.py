@@ -12,6 +12,8 @@ from grazer.pages.pdf.records import Row, Sheet
 # The share of a page's height, at its top and at its bottom, in which they may stand.
 MARGIN = 0.2
 MAX_ROWS = 3
+# So near the edge, where browsers print theirs, they need no blank line to set them off.
+EDGE = 0.05
 
 _NUMBER = re.compile(r"\b\d{1,5}\b")
 _PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivx]{1,6})[-–— ]*")
@@ -34,14 +36,12 @@ def without_running_heads(sheets: Sequence[Sheet]) -> list[Sheet]:
 
 
 def _marginal(sheet: Sheet) -> Iterator[Row]:
-    """The rows at the top and at the bottom that stand apart from the body."""
+    """The rows at the top and at the bottom that stand apart from the body, or at the very edge."""
     parts = stretches(sheet.rows)
-    if len(parts) > 1:
-        top, bottom = parts[0], parts[-1]
-        if len(top) <= MAX_ROWS and top[-1][0].y < MARGIN * sheet.height:
-            yield from top
-        if len(bottom) <= MAX_ROWS and bottom[0][0].y > (1 - MARGIN) * sheet.height:
-            yield from bottom
+    for part, edge in zip((*parts[:1], *parts[-1:]), (0, sheet.height), strict=False):
+        distances = [abs(row[0].y - edge) / sheet.height for row in part]
+        is_apart = len(parts) > 1 and len(part) <= MAX_ROWS and max(distances) < MARGIN
+        yield from (row for row, distance in zip(part, distances, strict=True) if is_apart or distance < EDGE)
 
 
 def _signs(row: Row, page: int) -> set[str | int]:
