@@ -10,12 +10,15 @@ from typing import TypeVar
 from duckdb import DuckDBPyConnection
 
 from grazer.errors import NotFoundError
+from grazer.jobs.sql import literal, one_of
+from grazer.jobs.verdicts import lay_over
+from grazer.store.corrections import in_force
 from grazer.store.folder import Folder, reading
 from grazer.store.query import query
 from grazer.store.results import current
 from grazer.text.normal import normal
 
-_TABLES = ("entities", "attributes", "sites", "facts", "evidence")
+_TABLES = ("entities", "attributes", "sites", "facts", "evidence", "placements")
 _FETCH_ROWS = 2048
 
 
@@ -40,7 +43,7 @@ class Fact:
     conflict: bool
     ambiguous: bool
     verdict: str | None
-    """"accepted" or "rejected", if the user has said so."""
+    """Either "accepted" or "rejected", if the user has said so."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +76,19 @@ def knowledge(source: Path | Folder) -> Iterator[DuckDBPyConnection]:
     """A connection with a view for each of fusion's tables, and the corrections laid over `facts`."""
     with ExitStack() as stack:
         folder = source if isinstance(source, Folder) else stack.enter_context(reading(source))
-        files = {name: current(folder, name) for name in _TABLES}
-        if not all(files.values()):
-            raise NotFoundError(f"{folder.path} holds no facts yet.\nRun `grazer learn` with --seeds TABLE.")
-        files["fused"] = files.pop("facts")
-        db = stack.enter_context(query(threads=None, **files))
-        db.execute("CREATE VIEW facts AS SELECT *, NULL::VARCHAR AS verdict FROM fused")
+        db = stack.enter_context(published(folder))
+        lay_over(db, in_force(folder, "fact"), entities=None)
+        yield db
+
+
+@contextmanager
+def published(folder: Folder) -> Iterator[DuckDBPyConnection]:
+    """A connection to the tables as they are stored, with the uncorrected facts as `fused`."""
+    files = {name: current(folder, name) for name in _TABLES}
+    if not all(files.values()):
+        raise NotFoundError(f"{folder.path} holds no facts yet.\nRun `grazer learn` with --seeds TABLE.")
+    files["fused"] = files.pop("facts")
+    with query(threads=None, **files) as db:
         yield db
 
 
@@ -93,11 +103,16 @@ def facts(
     best: bool = False,
 ) -> Iterator[Fact]:
     """The facts that pass every filter, by entity and attribute, with the best of rivals first."""
-    with knowledge(path) as db:
-        filters = _about(db, entity, attribute)
+    with reading(path) as folder, published(folder) as db:
+        entities = None if entity is None else entities_named(db, entity)
+        verdicts = in_force(folder, "fact")
+        lay_over(db, verdicts, entities)
+        filters = _about(db, entities, attribute)
         filters += [f"confidence >= {literal(min_confidence)}::DOUBLE", f"sources >= {int(min_sources)}"]
         filters += ["conflict"] * conflicts + ["best"] * best
-        yield from _rows(db, Fact, "facts", filters)
+        # Without verdicts the stored order holds, and the first rows come at once.
+        order = "ORDER BY entity_id, attribute, best DESC, confidence DESC, fact_id" if verdicts else ""
+        yield from _rows(db, Fact, f"facts WHERE {' AND '.join(filters)} {order}")
 
 
 def evidence(
@@ -109,12 +124,12 @@ def evidence(
     site: str | None = None,
 ) -> Iterator[Evidence]:
     """The values seen on pages, in the order of their facts."""
-    with knowledge(path) as db:
-        filters = _about(db, entity, attribute)
+    with reading(path) as folder, published(folder) as db:
+        filters = _about(db, None if entity is None else entities_named(db, entity), attribute)
         filters += [
             f"{key} = {literal(value)}" for key, value in (("fact_id", fact), ("site", site)) if value
         ]
-        yield from _rows(db, Evidence, "evidence", filters)
+        yield from _rows(db, Evidence, f"evidence WHERE {' AND '.join(filters)}")
 
 
 def find_entities(db: DuckDBPyConnection, name: str) -> list[str]:
@@ -157,33 +172,19 @@ def attributes_named(db: DuckDBPyConnection, name: str) -> list[str]:
     return found
 
 
-def literal(value: object) -> str:
-    """A value as SQL text. Binding a parameter instead would make DuckDB import NumPy and pandas."""
-    if value is None:
-        return "NULL"
-    text = str(value).encode("utf-8", "replace").decode().replace("\0", " ")
-    return "'" + text.replace("'", "''") + "'"
-
-
-def one_of(column: str, values: Sequence[object]) -> str:
-    return f"{column} IN ({', '.join(map(literal, values))})" if values else "false"
-
-
 def _did_you_mean(names: Sequence[str]) -> str:
     return f"Did you mean {' or '.join(map(repr, names))}?" if names else ""
 
 
-def _about(db: DuckDBPyConnection, entity: str | None, attribute: str | None) -> list[str]:
-    filters = ["true"]
-    if entity is not None:
-        filters.append(one_of("entity_id", entities_named(db, entity)))
+def _about(db: DuckDBPyConnection, entities: Sequence[str] | None, attribute: str | None) -> list[str]:
+    filters = ["true" if entities is None else one_of("entity_id", entities)]
     if attribute is not None:
         filters.append(one_of("attribute", attributes_named(db, attribute)))
     return filters
 
 
-def _rows(db: DuckDBPyConnection, record: type[Row], view: str, filters: Sequence[str]) -> Iterator[Row]:
+def _rows(db: DuckDBPyConnection, record: type[Row], source: str) -> Iterator[Row]:
     columns = ", ".join(f'"{field.name}"' for field in fields(record))
-    db.execute(f"SELECT {columns} FROM {view} WHERE {' AND '.join(filters)}")
+    db.execute(f"SELECT {columns} FROM {source}")
     while rows := db.fetchmany(_FETCH_ROWS):
         yield from (record(*row) for row in rows)

@@ -3,6 +3,31 @@
 import pyarrow as pa
 
 _TEXT, _TEXTS, _FLAG, _COUNT, _REAL = pa.string(), pa.list_(pa.string()), pa.bool_(), pa.int32(), pa.float64()
+_HASH = pa.uint64()
+
+SEED = "seed"
+"""The kind of the user's own cells."""
+PROSE = "prose"
+MISSING = "missing"
+"""The type of a value such as "n/a"."""
+
+CLAIMS = pa.schema(
+    {
+        **dict.fromkeys(("entity_id", "site", "field", "label", "hint", "kind"), _TEXT),
+        **dict.fromkeys(("capture_id", "url", "fetched", "text", "value", "type"), _TEXT),
+        "start": _COUNT,
+        "end": _COUNT,
+        "field_key": _HASH,
+        "field_unit": _TEXT,
+        # Null where the number is in the field's unit.
+        "unit": _TEXT,
+        # See `ballots.Statements` and `copies.Wordings`.
+        **dict.fromkeys(("key", "bag", "spelling", "setting"), _HASH),
+        **dict.fromkeys(("number", "other", "slack"), _REAL),
+        "year": _COUNT,
+    }
+)
+"""Typed observations, one to each member of a list. This table is not published."""
 
 ENTITIES = pa.schema(
     {"entity_id": _TEXT, "name": _TEXT, "aliases": _TEXTS, "type": _TEXT, "seeded": _FLAG, "names": _TEXTS}
@@ -21,6 +46,10 @@ ATTRIBUTES = pa.schema(
         "labels": _TEXTS,
         "entities": _COUNT,
         "sites": _COUNT,
+        # The user's columns that it fills. A column's number, times `scale` plus `offset`, is in `unit`.
+        "columns": pa.list_(
+            pa.struct({"header": _TEXT, "matched_by": _TEXT, "scale": _REAL, "offset": _REAL})
+        ),
     }
 )
 """The best covered first."""
@@ -78,3 +107,6 @@ EVIDENCE = pa.schema(
     }
 )
 """In the order of the facts."""
+
+PLACEMENTS = pa.schema({"correction": _COUNT, "applies": _FLAG, "entity_id": _TEXT, "fact_id": _TEXT})
+"""The corrections that a run knew of. A verdict has the fact that it is about in that run."""

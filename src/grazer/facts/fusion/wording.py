@@ -1,9 +1,36 @@
 """How alike two labels are, by their words alone."""
 
+import re
+from functools import lru_cache
+
 from grazer.text.normal import tokens
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z]{4})(?=\d)")
+_PLURAL = re.compile(r"(?<=\w\w)(?:ies|y|(?<![su])s)$")
+# They link the words of a label and say nothing themselves: "date of birth" is "birth date".
+_LINKS = frozenset({"of", "the", "in", "der", "des", "die", "das", "von"})
+
+# A word that begins another may be short for it, as "pop" is. It is no more than likely.
+MIN_ABBREVIATION = 3
+ABBREVIATION_CREDIT = 0.8
+
+
+@lru_cache(maxsize=100_000)
+def words(label: str) -> frozenset[str]:
+    """The label's words in any order, case or number. Labels with equal words are worded the same."""
+    found = tokens(_CAMEL_HUMP.sub(" ", label.replace("(s)", "")))
+    return frozenset(_PLURAL.sub("", word) for word in found if word not in _LINKS) or frozenset([label])
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0, with no word in common, to 1."""
-    ours, theirs = set(tokens(one)), set(tokens(other))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+    """From 0, with no word in common, to 1 for the same words."""
+    ours, theirs = words(one), words(other)
+    shared = len(ours & theirs) + ABBREVIATION_CREDIT * sum(
+        any(_abbreviates(word, full) or _abbreviates(full, word) for full in theirs - ours)
+        for word in ours - theirs
+    )
+    return min(1.0, 2 * shared / (len(ours) + len(theirs)))
+
+
+def _abbreviates(word: str, full: str) -> bool:
+    return len(word) >= MIN_ABBREVIATION and word.isalpha() and full.startswith(word)

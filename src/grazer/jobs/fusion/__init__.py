@@ -1,55 +1,56 @@
-"""The last stage of `learn`: from observations to facts."""
+"""The last stage of `learn`: from observations to facts.
 
+Typing is cached for each file of observations. One survey of a bounded sample then learns what holds for
+whole fields, and the facts are resolved a range of entities at a time.
+"""
+
+import logging
 from collections.abc import Sequence
 
-import pyarrow as pa
-
-from grazer.facts.fusion import tables
-from grazer.jobs.stages import Job, Step
-from grazer.store.query import query
+from grazer.facts.fusion.survey import Ruling
+from grazer.jobs.fusion.claims import Claims, partitions, type_claims
+from grazer.jobs.fusion.regrouping import NAME_ENTITIES, regroup
+from grazer.jobs.fusion.steps import PLACE, RESOLVE, SUM_UP, SURVEY
+from grazer.jobs.stages import Job
+from grazer.store.corrections import in_force
 from grazer.store.results import Stored
-from grazer.text.normal import normal
+from grazer.store.seeds import seed_tables
+
+log = logging.getLogger(__name__)
 
 
 def fuse(
     job: Job, seeds: Stored, entities: Stored, observations: Sequence[Stored]
 ) -> dict[str, Sequence[Stored]]:
     """The tables to publish, by name."""
-    facts = job.one(_FUSE, seeds, entities, list(observations))
-    return {"facts": [facts], **{name: [facts.part(name)] for name in _FUSE.parts}}
+    verdicts, of_entities, of_attributes = (
+        in_force(job.folder, each) for each in ("fact", "entity", "attribute")
+    )
+    typed = type_claims(job, seeds, observations)
+    claims = Claims(typed, regroup(of_entities, entities, typed))
+    named = job.one(NAME_ENTITIES, entities, claims.regrouping)
 
+    headers = [table.columns for table in reversed(seed_tables(job.folder))]
+    rulings = [
+        Ruling(entry.action == "merge", *(each.fields for each in entry.targets)) for entry in of_attributes
+    ]
+    model = job.one(SURVEY, claims, headers, rulings)
+    facts = job.map(RESOLVE, [(part, named, model) for part in partitions(job, claims)])
+    evidence = [file.part("evidence") for file in facts]
+    attributes = job.one(SUM_UP, model, facts, evidence)
 
-def _fuse(seeds: Stored, entities: Stored, observations: Sequence[Stored]) -> tuple[pa.Table, ...]:
-    with query(threads=1, seeds=seeds, entities=entities, observations=observations) as db:
-        db.execute("""
-            CREATE TABLE claims AS SELECT *, left(md5(concat_ws('|', entity_id, attribute, lower(text))), 20) fact_id
-            FROM (SELECT * REPLACE (coalesce(attribute, label, field) AS attribute) FROM observations
-                UNION ALL BY NAME
-                SELECT entity_id, f.attribute, f.value AS text FROM (SELECT entity_id, unnest(facts) f FROM seeds))
-            JOIN (SELECT entity_id, name AS entity FROM entities) USING (entity_id)""")
-        facts = db.sql("""
-            SELECT fact_id, entity_id, entity, attribute, min(text), 'text', NULL,
-                count(*) / (0.25 + sum(count(*)) OVER rivals), count(DISTINCT site), bool_or(site IS NULL),
-                row_number() OVER (rivals ORDER BY count(*) DESC, fact_id) = 1, NULL, NULL, count(*) OVER rivals > 1, false
-            FROM claims GROUP BY 1, 2, 3, 4 WINDOW rivals AS (PARTITION BY entity_id, attribute)
-            ORDER BY 2, 4, 8 DESC, 1""").to_arrow_table()
-        evidence = db.sql("""
-            SELECT entity, entity_id, fact_id, capture_id, attribute, label, text, kind, url, fetched, start, "end",
-                site, field, row_number() OVER (PARTITION BY fact_id ORDER BY url, start) = 1
-            FROM claims WHERE site IS NOT NULL ORDER BY 2, 5, 3, url, start""").to_arrow_table()
-        attributes = db.sql("""
-            SELECT attribute, 'text', NULL, false, bool_or(site IS NULL), CASE WHEN bool_or(site IS NULL) THEN 'values' END,
-                list(DISTINCT label ORDER BY label) FILTER (label IS NOT NULL), count(DISTINCT entity_id), count(DISTINCT site)
-            FROM claims GROUP BY 1 ORDER BY 8 DESC, 1""").to_arrow_table()
-        sites = db.sql("""
-            SELECT site, 'markup', 0.8, NULL, count(DISTINCT entity_id), count(*) FROM observations
-            GROUP BY 1 ORDER BY 1""").to_arrow_table()
-    known = entities.read().sort_by("entity_id")
-    names = [[normal(name) for name in [row["name"], *(row["aliases"] or ())]] for row in known.to_pylist()]
-    known = known.append_column("names", pa.array(names, pa.list_(pa.string())))
-    made = (facts, evidence, attributes, sites, known)
-    schemas = (tables.FACTS, tables.EVIDENCE, tables.ATTRIBUTES, tables.SITES, tables.ENTITIES)
-    return tuple(t.rename_columns(s.names).cast(s) for t, s in zip(made, schemas, strict=True))
-
-
-_FUSE = Step("facts", 1, _fuse, parts=("evidence", "attributes", "sites", "entities"))
+    corrections = [*verdicts, *of_entities, *of_attributes]
+    placements = job.one(PLACE, corrections, claims.regrouping.applied, attributes, facts, evidence)
+    rows = placements.read().to_pylist()
+    stale = {row["correction"] for row in rows if not row["applies"]}
+    for entry in corrections:
+        if entry.id in stale:
+            log.warning("Correction %d no longer applies: %s", entry.id, entry.summary)
+    return {
+        "entities": [named],
+        "attributes": [attributes],
+        "sites": [attributes.part("sites")],
+        "facts": facts,
+        "evidence": evidence,
+        "placements": [placements],
+    }

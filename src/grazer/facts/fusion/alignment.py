@@ -1,0 +1,205 @@
+"""Decides which fields are one attribute: first by their values, then by their wording."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from grazer.facts.fusion.conversions import declared
+from grazer.facts.fusion.profiles import Agreement, Profile, compare
+from grazer.facts.fusion.wording import likeness, words
+
+# Two sites' fields join at this strength of agreement. "Largest city" is the capital nearly as often.
+MIN_STRENGTH = 0.75
+# What the same wording adds to that strength.
+WORDING_CREDIT = 0.45
+# Where so many values are equal, they decide before any wording: a site's "Area" may be total or land.
+EQUAL_SHARE = 0.8
+# Before two groups join, their largest fields must agree this far, or chains would join anything.
+MIN_LEADER_STRENGTH = 0.5
+
+# A user's examples may be few, messy or partly wrong, so a column takes the best there is from here up,
+MIN_COLUMN_STRENGTH = 0.3
+# and every field that reaches this share of the best, or the lower share if the extractor vouches for it.
+SHARE_OF_BEST = 0.85
+HINTED_SHARE_OF_BEST = 0.6
+# The header only decides between fields that fit the examples equally.
+HEADER_CREDIT = 0.05
+MIN_HEADER_LIKENESS = 0.6
+
+# A site or a table that gives two things under two labels means two things, unless they are this alike.
+REPEAT_SHARE = 0.95
+MIN_REPEATS = 10
+# Labels that meet on fewer of their entities than this belong to different templates.
+MIN_COEXISTENCE = 0.1
+# Fewer shared entities than this contradict nothing.
+MIN_OVERLAP = 3
+# A group answers to a wording that this share of its fields have.
+WORDING_SHARE = 1 / 3
+# Checks between two groups look at so many of the largest fields of each.
+CHECKED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Constraints:
+    """The user's merges and splits, as the numbers of profiles."""
+
+    together: Sequence[Collection[int]] = ()
+    apart: Sequence[tuple[Collection[int], Collection[int]]] = ()
+
+
+class Alignment:
+    """Groups of profiles, which are numbered from the largest."""
+
+    def __init__(
+        self, profiles: Sequence[Profile], tables: Mapping[int, Collection[int]], constraints: Constraints
+    ) -> None:
+        """`tables` has, for each of the user's columns, the tables that it is in."""
+        self.profiles = profiles
+        self.matched_by: dict[int, str] = {}
+        self.agreement = cache(lambda one, other: compare(profiles[one], profiles[other]))
+        self._tables = tables
+        self._group = list(range(len(profiles)))
+        self._members = {number: [number] for number in self._group}
+        self._sites = {n: {site: [n] for site in each.sites} for n, each in enumerate(profiles)}
+        self._apart = constraints.apart
+        for numbers in constraints.together:
+            for number in numbers:
+                self._unite(min(numbers), number)
+
+    def groups(self, candidates: Iterable[tuple[int, int]]) -> list[list[int]]:
+        """The attributes, given the pairs of profiles that are worth comparing."""
+        for _, one, other in sorted(self._links(candidates)):
+            vouched = one in self._tables or other in self._tables
+            if vouched or self._leaders_agree(one, other):
+                self._join(one, other)
+        self.matched_by = {column: "values" for column in self._tables if self._fields(column)}
+        self._join_by_wording()
+        for column in self._tables:
+            if not self._fields(column):
+                self._join_by_header(column)
+            if self._fields(column):
+                self.matched_by.setdefault(column, "header")
+        return sorted(self._members.values())
+
+    def _links(self, candidates: Iterable[tuple[int, int]]) -> list[tuple[float, int, int]]:
+        """The pairs whose values agree, each after its turn: a column's first, then those that are equal."""
+        links = []
+        offers: dict[int, list[tuple[float, int]]] = defaultdict(list)
+        for one, other in candidates:
+            if (one in self._tables) == (other in self._tables):
+                if (score := self._score(one, other)) >= MIN_STRENGTH:
+                    same = self._agreement(one, other).same
+                    links.append((2 - same if same >= EQUAL_SHARE else 4 - score, one, other))
+            else:
+                column, field = (one, other) if one in self._tables else (other, one)
+                offers[column].append((self._agreement(column, field).strength(doubt=0.5), field))
+        for column, offered in offers.items():
+            header, (best, _) = self.profiles[column].hint, max(offered)
+            for strength, field in offered:
+                if self.profiles[field].hint == header:
+                    unchecked = self._agreement(column, field).overlap < MIN_OVERLAP
+                    fits = unchecked or strength >= HINTED_SHARE_OF_BEST * best
+                else:
+                    fits = strength >= max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * best)
+                if fits:
+                    links.append((-strength - HEADER_CREDIT * self._likeness(column, field), column, field))
+        return links
+
+    def _join_by_wording(self) -> None:
+        known: dict[frozenset[str], list[int]] = defaultdict(list)
+        for first, *_ in sorted(self._members.values()):
+            fields = self._fields(first)
+            counts = Counter(words(label) for field in fields if (label := self.profiles[field].label))
+            for wording, count in counts.most_common():
+                if count >= WORDING_SHARE * len(fields):
+                    if not any(self._join(other, first, alike=True) for other in known[wording][:CHECKED]):
+                        known[wording].append(first)
+        for column in self._tables:
+            for other in known.get(words(self.profiles[column].label), ())[:CHECKED]:
+                if self._fields(column) and self._leaders_agree(column, other):
+                    self._join(column, other, alike=True)
+
+    def _join_by_header(self, column: int) -> None:
+        """With the group whose labels are most like the header, and of those the largest."""
+        offers = sorted(
+            (-score, -len(fields), fields[0])
+            for first in self._members
+            if (fields := self._fields(first))
+            and (score := max(self._likeness(column, field) for field in fields)) >= MIN_HEADER_LIKENESS
+        )
+        for *_, field in offers:
+            if self._join(column, field, alike=True):
+                return
+
+    def _join(self, one: int, other: int, *, alike: bool = False) -> bool:
+        """Join their groups unless something forbids it. With `alike`, they must hold one kind of value."""
+        ours, theirs = self._group[one], self._group[other]
+        if ours == theirs:
+            return True
+        if alike and not self._one_kind(self._members[ours][0], self._members[theirs][0]):
+            return False
+        for sides in self._apart:
+            left, right = ({self._group[number] for number in side} for side in sides)
+            if (ours in left and theirs in right) or (theirs in left and ours in right):
+                return False
+        for site in self._sites[ours].keys() & self._sites[theirs].keys():
+            pairs = product(self._sites[ours][site][:CHECKED], self._sites[theirs][site][:CHECKED])
+            if any(self._clash(*pair) for pair in pairs):
+                return False
+        self._unite(one, other)
+        return True
+
+    def _unite(self, one: int, other: int) -> None:
+        gone, kept = sorted(
+            (self._group[one], self._group[other]), key=lambda group: len(self._members[group])
+        )
+        if gone != kept:
+            for number in self._members[gone]:
+                self._group[number] = kept
+            self._members[kept] = sorted(self._members[kept] + self._members.pop(gone))
+            for site, numbers in self._sites.pop(gone).items():
+                self._sites[kept][site] = sorted(self._sites[kept].get(site, []) + numbers)
+
+    def _clash(self, one: int, other: int) -> bool:
+        """Whether two fields of one site, or two columns, are different things."""
+        ours, theirs, agreement = self.profiles[one], self.profiles[other], self._agreement(one, other)
+        if one in self._tables:
+            if set(self._tables[one]).isdisjoint(self._tables[other]):
+                return agreement.overlap >= MIN_OVERLAP and agreement.kappa < MIN_LEADER_STRENGTH
+            return agreement.same < REPEAT_SHARE and self._likeness(one, other) < 1
+        if agreement.overlap <= MIN_COEXISTENCE * min(len(ours.entities), len(theirs.entities)):
+            return False
+        if ours.kind != theirs.kind or not ours.label or not theirs.label:
+            return agreement.same < MIN_LEADER_STRENGTH and self._likeness(one, other) < 1
+        repeated = agreement.same >= REPEAT_SHARE and agreement.overlap >= MIN_REPEATS
+        return not repeated and self._likeness(one, other) < 1
+
+    def _leaders_agree(self, one: int, other: int) -> bool:
+        if not (ours := self._fields(one)) or not (theirs := self._fields(other)):
+            return True
+        unchecked = self._agreement(ours[0], theirs[0]).overlap < MIN_OVERLAP
+        return unchecked or self._score(ours[0], theirs[0]) >= MIN_LEADER_STRENGTH
+
+    def _one_kind(self, one: int, other: int) -> bool:
+        ours, theirs = self.profiles[one], self.profiles[other]
+        if min(len(ours.entities), len(theirs.entities)) >= MIN_REPEATS and ours.numeric != theirs.numeric:
+            return False
+        return declared(ours.unit, theirs.unit) is not None
+
+    def _fields(self, member: int) -> list[int]:
+        """The sites' fields in its group."""
+        return [number for number in self._members[self._group[member]] if number not in self._tables]
+
+    def _score(self, one: int, other: int) -> float:
+        return (
+            self._agreement(one, other).strength(doubt=1) + WORDING_CREDIT * self._likeness(one, other) ** 2
+        )
+
+    def _agreement(self, one: int, other: int) -> Agreement:
+        return self.agreement(max(one, other), min(one, other))
+
+    def _likeness(self, one: int, other: int) -> float:
+        ours, theirs = self.profiles[one].label, self.profiles[other].label
+        return likeness(ours, theirs) if ours and theirs else 0.0

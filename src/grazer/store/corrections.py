@@ -1,0 +1,94 @@
+"""The log of the user's corrections."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from grazer.store.folder import Folder
+from grazer.store.runs import timestamp
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One value on one page."""
+
+    url: str
+    field: str
+    text: str
+    start: int
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A fact, an entity, an attribute, or the part that is split off one."""
+
+    entity_id: str = ""
+    fact_id: str = ""
+    sightings: tuple[Sighting, ...] = ()
+    """These find the fact or entity again when a later run has given it another id."""
+    fields: tuple[tuple[str, str], ...] = ()
+    """An attribute's, each as site and field. A user's column has no site."""
+    places: tuple[str, ...] = ()
+    """The URLs and sites whose values go to a new entity."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    action: str
+    subject: str
+    targets: tuple[Target, ...]
+    summary: str
+    note: str
+    made: str
+    undone: bool
+
+
+def record(
+    folder: Folder, action: str, subject: str, targets: Sequence[Target], summary: str, note: str
+) -> Entry:
+    made = timestamp()
+    ((number,),) = folder.db.execute(
+        "INSERT INTO corrections (action, subject, targets, summary, note, made) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        (action, subject, json.dumps(list(map(asdict, targets))), summary, note, made),
+    ).fetchall()
+    return Entry(number, action, subject, tuple(targets), summary, note, made, undone=False)
+
+
+def take_back(folder: Folder, number: int) -> None:
+    folder.db.execute("UPDATE corrections SET undone = ? WHERE id = ?", (timestamp(), number))
+
+
+def entries(folder: Folder) -> list[Entry]:
+    """The whole log, the oldest first."""
+    rows = folder.db.execute(
+        "SELECT id, action, subject, targets, summary, note, made, undone FROM corrections ORDER BY id"
+    )
+    return [
+        Entry(
+            number,
+            action,
+            subject,
+            tuple(map(_target, json.loads(targets))),
+            summary,
+            note,
+            made,
+            bool(undone),
+        )
+        for number, action, subject, targets, summary, note, made, undone in rows
+    ]
+
+
+def in_force(folder: Folder, subject: str) -> list[Entry]:
+    return [entry for entry in entries(folder) if entry.subject == subject and not entry.undone]
+
+
+def _target(saved: dict[str, Any]) -> Target:
+    return Target(
+        saved["entity_id"],
+        saved["fact_id"],
+        tuple(Sighting(**sighting) for sighting in saved["sightings"]),
+        tuple((site, field) for site, field in saved["fields"]),
+        tuple(saved["places"]),
+    )
