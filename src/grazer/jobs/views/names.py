@@ -1,0 +1,50 @@
+"""Finding entities and attributes by a part of their name."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from grazer.jobs.listings import knowledge
+from grazer.jobs.sql import literal
+from grazer.text.normal import fold, normal
+
+SUGGESTIONS = 12
+
+# The user's own columns, then those that most sites find worth giving.
+ATTRIBUTE_ORDER = "seeded DESC, sites DESC, entities DESC, attribute"
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    key: str
+    """What a correction takes for it: an entity's id, or an attribute's name."""
+    name: str
+
+
+def suggest_names(path: Path, kind: Literal["entity", "attribute"], words: str) -> list[Name]:
+    sql = (
+        f"""SELECT entity_id, name FROM entities WHERE {has_name(words)}
+        ORDER BY NOT starts_with(names[1], {literal(normal(words))}), name, entity_id"""
+        if kind == "entity"
+        else f"SELECT attribute, attribute FROM attributes WHERE {holds('attribute', words)} "
+        f"ORDER BY {ATTRIBUTE_ORDER}"
+    )
+    with knowledge(path) as db:
+        return [Name(*row) for row in db.execute(f"{sql} LIMIT {SUGGESTIONS}").fetchall()]
+
+
+def has_name(words: str) -> str:
+    """A condition on a row of `entities`: its name or an alias holds these words."""
+    if key := normal(words):
+        return f"contains(array_to_string(names, '|'), {literal(key)})"
+    return holds("name", words)
+
+
+def holds(column: str, words: str) -> str:
+    """A condition: the column holds this text, whatever the case and accents of either."""
+    return f"contains({folded(column)}, {literal(fold(words.strip()))})"
+
+
+def folded(column: str) -> str:
+    """`text.normal.fold` in SQL."""
+    return f"replace(strip_accents(lower({column})), 'ß', 'ss')"

@@ -1,0 +1,47 @@
+"""`grazer serve`: the knowledge base as a local site, with the same data as JSON under /api."""
+
+import logging
+import socket
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import uvicorn
+
+from grazer.errors import GrazerError
+from grazer.store.folder import reading
+from grazer.web.access import Access
+from grazer.web.app import create_app
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    path: str | PathLike[str],
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    token: str | None = None,
+    allow_hosts: Sequence[str] = (),
+) -> None:
+    """Serve until interrupted. Port 0 takes any free one."""
+    with reading(Path(path).resolve()) as folder:
+        root = folder.path
+    access = Access(host, token, tuple(allow_hosts))
+    app = create_app(root, access)
+    with _listen(host, port) as listener:
+        name = f"[{host}]" if ":" in host else host
+        log.info("Serving %s at http://%s:%d/ (Ctrl-C stops it)", root, name, listener.getsockname()[1])
+        if access.read_only:
+            log.info("Other machines can reach this address, so it is read-only. --token allows changes.")
+        config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=3)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise GrazerError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}\nChoose another --port or --host."
+        ) from error

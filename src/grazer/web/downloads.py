@@ -1,0 +1,18 @@
+"""Files that are made for one response."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
+
+SheetFormat = Literal["csv", "xlsx"]
+
+
+def download(name: str, write: Callable[[Path], Path | None]) -> FileResponse:
+    """Have a file written, send it under this name, and remove it. `write` may name one beside it."""
+    folder = TemporaryDirectory(prefix="grazer-download-")
+    file = Path(folder.name) / f"download{Path(name).suffix}"
+    return FileResponse(write(file) or file, filename=name, background=BackgroundTask(folder.cleanup))

@@ -1,0 +1,57 @@
+"""Where things go in the two figures. The templates draw them, as SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log10
+
+from grazer.jobs.relations import Edge
+
+MAX_TICKS = 6
+ROW_HEIGHT = 38
+MAX_STROKE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Spoke:
+    edge: Edge
+    term: str
+    """The one at its outer end."""
+    side: int
+    """-1 where that term is the statement's X, so that every arrow reads from left to right; else 1."""
+    y: float
+    stroke: float
+
+
+@dataclass(frozen=True, slots=True)
+class Star:
+    """A term with a row for each neighbour, so that no label can cover another. The term is at 0, 0."""
+
+    term: str
+    spokes: list[Spoke]
+    height: int
+
+
+def star(term: str, edges: Sequence[Edge]) -> Star:
+    sides: dict[int, list[Edge]] = {-1: [], 1: []}
+    for edge in edges:
+        sides[1 if edge.x.lower().split() == term.lower().split() else -1].append(edge)
+    most = max(edge.count for edge in edges)
+    spokes = [
+        Spoke(
+            edge=edge,
+            term=edge.y if side > 0 else edge.x,
+            side=side,
+            y=(row - (len(own) - 1) / 2) * ROW_HEIGHT,
+            stroke=round(1 + (MAX_STROKE - 1) * edge.count / most, 1),
+        )
+        for side, own in sides.items()
+        for row, edge in enumerate(own)
+    ]
+    return Star(term, spokes, (max(map(len, sides.values())) + 1) * ROW_HEIGHT)
+
+
+def ticks(last: int) -> range:
+    """Round numbers from 0 up to `last`."""
+    power = 10 ** int(log10(max(1, last / MAX_TICKS)))
+    step = next(power * factor for factor in (1, 2, 5, 10) if last <= power * factor * MAX_TICKS)
+    return range(0, last + 1, step)

@@ -1,0 +1,54 @@
+"""Servers on loopback, each in a thread of the test's own process."""
+
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import uvicorn
+
+from grazer.web.app import create_app
+
+
+@contextmanager
+def serving(path, access):
+    """The site for a knowledge base. Gives its URL. It listens on loopback whatever `access` says."""
+    server = uvicorn.Server(uvicorn.Config(create_app(path, access), log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = server.force_exit = True
+            thread.join()
+
+
+@contextmanager
+def other_site(page=lambda path: "<p>Hello.</p>"):
+    """A server with its `url`, the `paths` asked of it, and its `connections`, silent ones included."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def setup(self):
+            server.connections += 1
+            super().setup()
+
+        def do_GET(self):
+            server.paths.append(self.path)
+            body = page(self.path)
+            self.send_response(404 if body is None else 200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write((body or "").encode())
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url, server.paths, server.connections = f"http://127.0.0.1:{server.server_port}", [], 0
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,92 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
+from support import lighthouses
+from support.serving import serving
+
+from grazer import KnowledgeBase
+from grazer.web.access import Access
+from grazer.web.app import create_app
+
+QUIET = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+# Only a failing test waits this long, so it can allow for a very busy machine.
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture(scope="session")
+def lights(tmp_path_factory):
+    """The lighthouses, learned and related. Tests that write take `own_lights`."""
+    root = tmp_path_factory.mktemp("web")
+    for name, content in {**lighthouses.files(), "../seeds.csv": lighthouses.SEEDS}.items():
+        path = root / "pages" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    kb = KnowledgeBase(root / "lights")
+    kb.add([root / "pages"], workers=1)
+    kb.relate(workers=1)
+    kb.learn(root / "seeds.csv", workers=1)
+    return kb
+
+
+@pytest.fixture
+def own_lights(lights, tmp_path):
+    return KnowledgeBase(shutil.copytree(lights.path, tmp_path / "lights"))
+
+
+@pytest.fixture
+def client_of():
+    """An HTTP client for a knowledge base's site, with these settings of `Access`."""
+    with ExitStack() as stack:
+        yield lambda kb, **access: stack.enter_context(
+            TestClient(create_app(kb.path, Access(**access)), base_url="http://127.0.0.1:8000")
+        )
+
+
+@pytest.fixture(scope="package")
+def client(lights):
+    with TestClient(create_app(lights.path, Access()), base_url="http://127.0.0.1:8000") as client:
+        yield client
+
+
+@pytest.fixture(scope="package")
+def site(lights):
+    with serving(lights.path, Access()) as url:
+        yield url
+
+
+@pytest.fixture
+def site_of():
+    with ExitStack() as stack:
+        yield lambda kb, **access: stack.enter_context(serving(kb.path, Access(**access)))
+
+
+# Not for the session: while Playwright runs, other tests could not start an event loop.
+@pytest.fixture(scope="package")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        program = os.environ.get("GRAZER_CHROMIUM") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser tab. The test fails if a script of the site does."""
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        tab, faults = context.new_page(), []
+        tab.on("pageerror", lambda fault: faults.append(fault))
+        yield tab
+        assert not faults
