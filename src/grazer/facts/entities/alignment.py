@@ -11,6 +11,8 @@ from grazer.facts.entities.registry import Column, Entity
 
 # Seeds from other sites differ from a page more often than not: other editions, other years, other words.
 MIN_SEED_RATE = 0.2
+# Where no label says that there is a field at all, it takes more to show that there is one.
+MIN_PLACE_RATE = 0.35
 # Between two sites' fields many more pairs are tried, so more agree by chance.
 MIN_SITE_RATE = 0.4
 # Enough fields to recognise an entity by; more would only take time.
@@ -113,7 +115,7 @@ def _attributes(pairs: Pairs, labelled: set[str]) -> dict[str, tuple[str, float]
         hits = sum(score > 0 for score in trials)
         # A single match is enough only under a label, and where there was no more to try.
         is_enough = len(different) > 1 or (name in labelled and len(trials) < 3)
-        if is_enough and hits >= MIN_SEED_RATE * len(trials):
+        if is_enough and hits >= (MIN_SEED_RATE if name in labelled else MIN_PLACE_RATE) * len(trials):
             merits[name, attribute] = (
                 sum(trials) * (1.15 if name in labelled else 1),
                 _rate(hits, len(trials)),
@@ -138,7 +140,7 @@ def _columns(pairs: Pairs, template: str) -> dict[str, dict[Column, float]]:
         for name, found in texts.items() if holders else ():
             with_field[name].add(number)
             shared = sorted(all_marks(found) & holders.keys())
-            for column, mark in {column: mark for mark in shared for column in holders[mark]}.items():
+            for column, mark in {c: m for m in shared for c in holders[m]}.items():
                 agreeing[name, column].append(mark)
     columns: defaultdict[str, dict[Column, float]] = defaultdict(dict)
     for (name, column), shared in agreeing.items():

@@ -16,8 +16,8 @@ MAX_CAPTIONED = 60
 
 @dataclass(slots=True)
 class Columns:
-    headers: set[int] = field(default_factory=set)
-    """The first blocks of the pieces that are such labels."""
+    skipped: set[int] = field(default_factory=set)
+    """The first blocks of the pieces that are such labels, or that describe other things."""
     cells: dict[int, tuple[int, tuple[str, ...]]] = field(default_factory=dict)
     """By the first block of a value: its node and its labels."""
 
@@ -31,14 +31,19 @@ def find_columns(outline: Outline, roles: Roles) -> Columns:
         _add_section(columns, outline, section, roles)
     if roles.learned:
         for header, node in _grids(outline, is_fixed):
-            columns.headers.add(header.first)
+            columns.skipped.add(header.first)
             if pieces := outline.inside(node):
                 columns.cells[pieces[0].first] = (node, (header.label,))
     return columns
 
 
 def _add_section(columns: Columns, outline: Outline, section: Section, roles: Roles) -> None:
-    columns.headers.update(piece.first for cell in section.headers for piece in cell.pieces)
+    columns.skipped.update(piece.first for cell in section.headers for piece in cell.pieces)
+    own = [column for column, labels in section.columns.items() if column and labels[-1] == outline.heading]
+    if own:  # The page compares its entity with others.
+        others = (cell for row in section.rows for cell in row if cell.column not in (0, own[0]))
+        columns.skipped.update(piece.first for cell in others for piece in cell.pieces)
+        return
     for row in section.rows:
         head = row[0].pieces
         is_labelled = bool(head) and bool(head[0].label) and roles.is_label(outline, head[0])

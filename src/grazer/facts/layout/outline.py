@@ -1,14 +1,14 @@
 """Cuts a page into pieces: runs of text that are each a label, a value or furniture as a whole."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Final
 
 from msgspec import Struct
 
+from grazer.facts.layout.flat import as_tree
 from grazer.facts.layout.paths import MENU, Paths
-from grazer.records import Block, Mark, Node, Page
+from grazer.records import Mark, Page
 
 # "School life expectancy (primary to tertiary education)" is a label; a sentence is not.
 MAX_LABEL = 90
@@ -61,11 +61,11 @@ class Piece(Struct, gc=False):
 
 
 class Outline:
-    """The pieces of a page, or of the blocks in `span`."""
+    """The pieces of a page, over its tree."""
 
     def __init__(self, page: Page, paths: Paths) -> None:
         self.text = page.text
-        self.blocks, self.nodes = (page.blocks, page.nodes) if page.nodes else _as_paragraphs(page.blocks)
+        self.blocks, self.nodes = (page.blocks, page.nodes) if page.nodes else as_tree(page.blocks)
         self.slots = paths.slots(self.nodes)
         self.shapes = paths.shapes
         self.pieces: list[Piece] = []
@@ -77,6 +77,10 @@ class Outline:
         for index, node in enumerate(self.nodes):
             children[node.parent].append(index)
         return children
+
+    @cached_property
+    def heading(self) -> str:
+        return next((piece.text for piece in self.pieces if self.tag(piece.box) == "h1"), "")
 
     @cached_property
     def _positions(self) -> list[int]:
@@ -159,10 +163,3 @@ class Outline:
             start, end, first, last, block.line, block.marks, slot, self.shapes[slot], text,
             label.strip(_TRIMMED), rest, cue, box, scope, node.first == first,
         )  # fmt: skip
-
-
-def _as_paragraphs(blocks: Sequence[Block]) -> tuple[list[Block], list[Node]]:
-    """A tree for PDF and plain text, so that they are read as HTML is."""
-    nodes = [Node(-1, "body", "", "", 0, len(blocks))]
-    nodes += [Node(0, "p", "", "", index, index + 1) for index in range(len(blocks))]
-    return [Block(b.start, b.end, index + 1, b.line, b.marks) for index, b in enumerate(blocks)], nodes

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from grazer.facts.layout.columns import Columns
-from grazer.facts.layout.outline import CELLS, Cue, Outline, Piece
+from grazer.facts.layout.outline import Cue, Outline, Piece
 from grazer.facts.layout.roles import Roles
 from grazer.records import Mark
 
@@ -46,19 +46,23 @@ class Sweep:
         self._outline = outline
         self._open: list[Field] = []
         self._outermost: set[int] = set()
-        stack, headers, cells, furniture = self._open, columns.headers, columns.cells, roles.furniture
+        stack, skipped, cells, furniture = self._open, columns.skipped, columns.cells, roles.furniture
+        before = None
         for piece in pieces:
+            previous, before = before, piece
             while stack and stack[-1].end <= piece.first:
                 self._close()
-            if piece.first in headers:
+            if piece.first in skipped:
                 continue
             if piece.first in cells:
                 self._open_cell(piece, *cells[piece.first])
-            elif piece.label and self._is_label(piece, roles):
+            elif piece.label and roles.may_label(piece) and self._is_label(piece, previous, roles):
                 self._open_label(piece)
                 continue
             if stack and piece.marks & Mark.HEADING:
                 self._meet_heading(piece)
+            if len(stack) > 1 and self._is_past(stack[-1], piece):
+                self._close()
             if stack and (piece.shape, piece.text) in furniture:
                 self._meet_furniture(piece)
             elif stack:
@@ -68,14 +72,27 @@ class Sweep:
         while stack:
             self._close()
 
-    def _is_label(self, piece: Piece, roles: Roles) -> bool:
-        in_value = bool(self._open) and not self._open[-1].is_heading
-        if in_value and piece.cue == Cue.INLINE:
-            # After "Note:" at the end of a list of fields, "Area: 5" is one more of them.
-            in_value = self._open[-1].piece.shape != piece.shape or self._open[-1].piece.line == piece.line
-        return roles.is_label(self._outline, piece, in_value=in_value) and (
-            piece.cue > 0 or self._outline.has_scope(piece)
+    def _is_label(self, piece: Piece, previous: Piece | None, roles: Roles) -> bool:
+        top = self._open[-1] if self._open else None
+        in_value = top is not None and not top.is_heading
+        on_its_line = top is not None and top.piece.line == piece.line
+        if top and in_value and piece.cue == Cue.INLINE:
+            # After "Note:" in a list of fields, "Area: 5" is one more of them.
+            in_value = on_its_line or top.piece.slot != piece.slot
+        if previous and previous.line == piece.line:
+            # In the middle of a sentence, or bare words between two values.
+            in_sentence = previous.box < 0 and previous.text[-1].islower() and not on_its_line
+            if (in_sentence and previous.text.count(" ") > 2) or (piece.box < 0 and not piece.cue):
+                return False
+        return (piece.cue > 0 or self._outline.has_scope(piece)) and roles.is_label(
+            self._outline, piece, in_value=in_value
         )
+
+    def _is_past(self, field: Field, piece: Piece) -> bool:
+        """Whether a label that shares its scope has had its line, so that the outer label's value goes on."""
+        if field.piece.leads or not field.values or field.values[0].line != field.piece.line:
+            return False
+        return piece.line != field.values[-1].line and piece.shape != field.values[-1].shape
 
     def _open_label(self, piece: Piece) -> None:
         outline, stack = self._outline, self._open
@@ -87,13 +104,8 @@ class Sweep:
         else:
             if piece.marks & Mark.HEADING:
                 self._meet_heading(piece)
-            if stack and (top := stack[-1]).values and not top.piece.leads:
-                if (
-                    top.values[0].line == top.piece.line
-                    or (piece.shape in self._outermost
-                    and piece.shape != top.piece.shape)
-                ):
-                    self._close()
+            if stack and self._is_over(stack[-1], piece):
+                self._close()
         if not stack:
             self._outermost.add(piece.shape)
         scope = outline.nodes[piece.scope]
@@ -105,6 +117,13 @@ class Sweep:
         if piece.rest < piece.end:
             opened.values.append(piece)
         self._push(opened)
+
+    def _is_over(self, field: Field, label: Piece) -> bool:
+        """Whether a field among others has its value, and a label of another kind is no part of it."""
+        if field.piece.leads or not field.values:
+            return False
+        is_outer = label.shape in self._outermost and label.shape != field.piece.shape
+        return is_outer or field.values[0].line == field.piece.line
 
     def _is_heading(self, piece: Piece) -> bool:
         if piece.cue in (Cue.COLON, Cue.INLINE):
@@ -216,17 +235,15 @@ class Sweep:
 
     def _close(self, *, goes_on: bool = False) -> None:
         field = self._open.pop()
-        if field.unsure:
-            label, scope = field.piece, self._outline.tag(field.piece.scope)
-            is_beside = field.values[0].line == label.line
-            if scope in CELLS or scope == "tr" if label.leads else False:
-                goes_on = True
-            elif is_beside:
-                goes_on = goes_on and all(p.shape == field.values[-1].shape for p in field.unsure)
-            if goes_on or (label.leads and not field.is_heading and scope != "body"):
-                field.values += field.unsure
-            elif not field.is_heading:
-                self.loose += field.unsure
+        if not field.unsure:
+            return
+        label, scope = field.piece, self._outline.tag(field.piece.scope)
+        if field.values[0].line == label.line:
+            goes_on = goes_on and all(piece.shape == field.values[-1].shape for piece in field.unsure)
+        if goes_on or (label.leads and not field.is_heading and scope != "body"):
+            field.values += field.unsure
+        elif not field.is_heading:
+            self.loose += field.unsure
 
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

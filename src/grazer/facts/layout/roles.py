@@ -28,6 +28,15 @@ class Roles(Struct, frozen=True):
     furniture: frozenset[Wording] = frozenset()
     """What is fixed, and does not stand where values do."""
 
+    def may_label(self, piece: Piece) -> bool:
+        """A quick test, which most pieces fail."""
+        return (
+            piece.cue > 0
+            or not self.learned
+            or (piece.shape, piece.label) in self.labels
+            or piece.slot * 2 + piece.leads in self.label_places
+        )
+
     def is_label(self, outline: Outline, piece: Piece, *, in_value: bool = False) -> bool:
         """`in_value` says that the piece would otherwise be part of a label's value."""
         if not self.learned:
@@ -36,8 +45,10 @@ class Roles(Struct, frozen=True):
         if cue and piece.slot in self.prose_slots:
             return not in_value and (piece.shape, piece.label) in self.labels
         if cue == Cue.INLINE:
-            return piece.slot in self.prefixed_slots or (piece.shape, piece.label) in self.labels
-        return cue > 0 or (piece.shape, piece.label) in self.labels or place_of(piece) in self.label_places
+            return piece.slot in self.prefixed_slots or (
+                not in_value and (piece.shape, piece.label) in self.labels
+            )
+        return self.may_label(piece)
 
 
 def place_of(piece: Piece) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from unicodedata import category
 
 from grazer.facts.layout.outline import Cue, Outline, Piece
@@ -12,25 +12,29 @@ Span = tuple[int, int]
 
 WORD = re.compile(r"[^\W_]")
 _LEADING = re.compile(r"(?:[\s:：,;|•·▪]|[-–—*]\s)+")
+_TOUCHING = re.compile(r"..[\w%)][^\W\d_]{3}")
 _TRAILING = " ,;|•·"
 _BETWEEN_FIELDS = re.compile(r"\s*[|•·;]\s+([^\W\d_][^:|•·;,.]{0,30}):\s+")
 
 
-def labelled_spans(outline: Outline, field: Field) -> Iterator[tuple[tuple[str, ...], int, int]]:
-    """Each span of a field's value, with its labels. "Height: 6 | Weight: 9" in one text is two fields."""
-    text, values, label, path = outline.text, field.values, field.piece, field.path
-    lines = [values] if len(values) == 1 else [list(line) for _, line in groupby(values, lambda p: p.line)]
-    for line in lines:
-        for start, end in _members(line):
-            if line[0] is label and start == label.start:
-                start = label.rest
-                if label.cue == Cue.INLINE:
-                    for next_label in _BETWEEN_FIELDS.finditer(text, start, end):
-                        if span := trimmed(text, start, next_label.start()):
-                            yield path, *span
-                        path, start = (*field.path[:-1], next_label[1].strip()), next_label.end()
-            if span := trimmed(text, start, end):
-                yield path, *span
+def labelled_spans(outline: Outline, field: Field) -> list[tuple[str, int, int]]:
+    """Each span of a field's value. One that has a label of its own, as in "Height: 6 | Weight: 9", gives it."""
+    text, values, label = outline.text, field.values, field.piece
+    if len(values) == 1:
+        members = [(values[0].start, values[0].end)]
+    else:
+        members = [span for _, line in groupby(values, lambda p: p.line) for span in _members(list(line))]
+    spans, other = [], ""
+    for start, end in members:
+        if start == label.start and values[0] is label:
+            start = label.rest
+            for between in _BETWEEN_FIELDS.finditer(text, start, end) if label.cue == Cue.INLINE else ():
+                if span := trimmed(text, start, between.start()):
+                    spans.append((other, *span))
+                other, start = between[1].strip(), between.end()
+        if span := trimmed(text, start, end):
+            spans.append((other, *span))
+    return spans
 
 
 def line_spans(text: str, pieces: Sequence[Piece]) -> Iterator[Span]:
@@ -40,12 +44,22 @@ def line_spans(text: str, pieces: Sequence[Piece]) -> Iterator[Span]:
 
 def _members(line: Sequence[Piece]) -> list[Span]:
     """Elements of one kind in a row are a list. Anything else on a line is one value, split by markup."""
-    if len(line) > 1:
-        worded = [piece for piece in line if WORD.search(piece.text)]
-        is_list = len(worded) > 1 and all(p.box >= 0 and p.slot == worded[0].slot for p in worded)
-        if is_list and not all(piece.text.isdigit() for piece in worded):
-            return [(piece.start, piece.end) for piece in worded]
-    return [(line[0].start, line[-1].end)]
+    if len(line) == 1:
+        return [(line[0].start, line[0].end)]
+    first = next((piece for piece in line if WORD.search(piece.text)), line[0])
+    # Between the members stand only signs, or a word as short as "and".
+    worded = [p for p in line if WORD.search(p.text) and (p.box >= 0 or p is first or len(p.text) > 5)]
+    worded += [p for p in line[-1:] if p not in worded and WORD.search(p.text)]
+    is_list = len(worded) > 1 and all(piece.box >= 0 and piece.slot == first.slot for piece in worded)
+    if is_list and not all(piece.text.isdigit() for piece in worded):
+        return [(piece.start, piece.end) for piece in worded]
+    # Words that touch across a tag are kept apart by a style sheet, unless the first is only an initial.
+    cuts = [
+        b.start
+        for a, b in pairwise(line)
+        if a.end == b.start and _TOUCHING.fullmatch(a.text[-3:] + b.text[:3])
+    ]
+    return list(pairwise([line[0].start, *cuts, line[-1].end]))
 
 
 def trimmed(text: str, start: int, end: int) -> Span | None:

@@ -1,12 +1,12 @@
 """Labelled values, less those that belong to the site or to other things than the record's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from grazer.facts.layout.outline import Cue, Outline
+from grazer.facts.layout.outline import Outline
 from grazer.facts.layout.reader import Field
 from grazer.facts.layout.spans import labelled_spans
 from grazer.facts.templates.records import Value
@@ -19,15 +19,22 @@ MAX_REPEATING = 0.3
 MAX_REPEATS = 2
 CONSTANT = 0.95
 MOSTLY_LINKS = 0.7
+# A sidebar with so many changing fields is no advert.
+MIN_BOX_FIELDS = 4
 
 
 class FieldRules(Struct, frozen=True):
     silent: frozenset[str] = frozenset()
     """Headings that tell no fields apart, and are left out of the labels under them."""
-    dropped: frozenset[str] = frozenset()
+    dropped: frozenset[tuple[int, str]] = frozenset()
+    """By the label's slot and text."""
     dropped_slots: frozenset[int] = frozenset()
+    placeholders: frozenset[tuple[int, str]] = frozenset()
+    """By the value's slot and the label: where the template says that there is no value."""
     doubtful: frozenset[str] = frozenset()
     """Labels over links, which may be facts or "related items"."""
+    boxes: frozenset[int] = frozenset()
+    """The shapes of labels in a sidebar that is a box of facts."""
 
 
 def labelled_values(outline: Outline, fields: Sequence[Field], rules: FieldRules | None) -> list[Value]:
@@ -38,30 +45,33 @@ def labelled_values(outline: Outline, fields: Sequence[Field], rules: FieldRules
         piece = each.piece
         if len(each.path) == 1 or not shape:
             shape = piece.shape
-        if not each.values or (rules and piece.slot in rules.dropped_slots):
+        if not each.values or repeats.get((piece.slot, each.path), 0) > MAX_REPEATS:
             continue
-        if repeats[each.path] > MAX_REPEATS:
-            continue
-        for path, start, end in labelled_spans(outline, each):
-            label = _label(path, rules.silent) if rules else " / ".join(path)
-            if rules is None:
-                doubt = label if _link_share(each) > MOSTLY_LINKS and not piece.cue else f"~{shape:x}"
-            elif label in rules.dropped:
+        if rules is None:
+            label = " / ".join(each.path)
+            doubt = label if not piece.cue and _link_share(each) > MOSTLY_LINKS else f"~{shape:x}"
+        else:
+            label = _label(each.path, rules.silent)
+            is_dropped = piece.slot in rules.dropped_slots or (piece.slot, label) in rules.dropped
+            if is_dropped or (each.values[0].slot, label) in rules.placeholders:
                 continue
-            elif label in rules.doubtful:
-                doubt = label
-            else:
-                doubt = f"~{piece.shape:x}" if piece.marks & Mark.FURNITURE else ""
-            values.append(Value(label, label, start, end, doubt))
+            is_aside = piece.marks & Mark.FURNITURE and piece.shape not in rules.boxes
+            doubt = label if label in rules.doubtful else f"~{piece.shape:x}" if is_aside else ""
+        for other, start, end in labelled_spans(outline, each):
+            name = label.removesuffix(each.path[-1]) + other if other else label
+            values.append(Value(name, name, start, end, doubt))
     return values
 
 
 @dataclass(slots=True)
 class _Seen:
+    """A label in one shape, across the sample."""
+
     example: Field
+    slots: set[int] = field(default_factory=set)
     values: Counter[str] = field(default_factory=Counter)
     """One for each record that has the field."""
-    repeating: int = 0
+    by_slot: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     links: float = 0
     titles: int = 0
 
@@ -79,41 +89,77 @@ class _Seen:
 
 
 def learn_fields(sample: Sequence[tuple[Sequence[Field], str]]) -> FieldRules:
-    """From the fields of each record, and its page's title."""
+    """From the fields of each record, and its page's title in normal form."""
     silent = _silent_headings([fields for fields, _ in sample])
-    seen: dict[str, _Seen] = {}
+    by_shape: defaultdict[int, dict[str, _Seen]] = defaultdict(dict)
     for fields, title in sample:
-        repeats = _repeats(fields)
-        for path, each in {each.path: each for each in fields if each.values}.items():
-            label = _label(path, silent)
-            stats = seen.get(label) or seen.setdefault(label, _Seen(each))
-            stats.values[text := " ".join(piece.text for piece in each.values)] += 1
-            stats.repeating += repeats[path] > 1
-            stats.links += _link_share(each)
-            stats.titles += len(text) < 100 and not each.piece.cue and normal(text) in title
-    by_shape, by_slot = defaultdict(list), defaultdict(list)
-    for label, stats in seen.items():
-        by_shape[stats.example.piece.shape].append((label, stats))
-        by_slot[stats.example.piece.slot].append(label)
+        for each in {(each.piece.shape, each.path): each for each in fields if each.values}.values():
+            peers, label = by_shape[each.piece.shape], _label(each.path, silent)
+            seen = peers.get(label) or peers.setdefault(label, _Seen(each))
+            seen.slots.add(each.piece.slot)
+            seen.values[text := " ".join([piece.text for piece in each.values])] += 1
+            seen.by_slot[each.values[0].slot].append(text)
+            seen.links += _link_share(each)
+            seen.titles += not each.piece.cue and len(text) < 100 and normal(text) in title
 
-    dropped, doubtful = set(), set()
-    for peers in by_shape.values():
-        changing = [stats for _, stats in peers if not stats.is_constant]
-        plain = sum(not stats.is_links for stats in changing)
-        for label, stats in peers:
-            piece = stats.example.piece
-            if (
-                (stats.repeating > 1 and stats.repeating >= MAX_REPEATING * stats.records)
-                # "Language: English" is a fact among changing fields, and "Phone: ..." alone is the site's.
-                or (stats.is_constant and (2 * len(changing) < len(peers) or stats.example.is_heading))
-                # The site's name over the page's, or "Map of" before it.
-                or (not piece.cue and len(peers) == 1 and stats.titles >= 0.8 * stats.records)
-            ):
-                dropped.add(label)
-            elif stats.is_links and (not plain or (stats.example.is_heading and piece.cue != Cue.TERM)):
+    dropped = _of_other_things([fields for fields, _ in sample], silent)
+    doubtful, boxes, placeholders = set(), set(), set()
+    labels_by_slot = defaultdict(set)
+    for shape, peers in by_shape.items():
+        changing = [seen for seen in peers.values() if not seen.is_constant]
+        plain = sum(not seen.is_links for seen in changing)
+        if plain >= MIN_BOX_FIELDS:
+            boxes.add(shape)
+        for label, seen in peers.items():
+            for slot in seen.slots:
+                labels_by_slot[slot].add((slot, label))
+            if _is_the_sites(seen, changing, len(peers)):
+                dropped.update((slot, label) for slot in seen.slots)
+            elif seen.is_links and (not plain or seen.example.is_heading):
                 doubtful.add(label)
-    slots = {slot for slot, labels in by_slot.items() if len(labels) > 1 and dropped.issuperset(labels)}
-    return FieldRules(silent, frozenset(dropped), frozenset(slots), frozenset(doubtful))
+            placeholders.update((slot, label) for slot in _placeholders(seen))
+    slots = {slot for slot, labels in labels_by_slot.items() if len(labels) > 1 and labels <= dropped}
+    return FieldRules(silent, *map(frozenset, (dropped, slots, placeholders, doubtful, boxes)))
+
+
+def _is_the_sites(seen: _Seen, changing: Sequence[_Seen], peers: int) -> bool:
+    """Among changing fields "Language: English" is a fact, while "Phone: 555 0100" alone is the site's."""
+    example = seen.example
+    if not seen.is_constant:
+        # The site's name over the page's, or "Map of" before it.
+        return peers == 1 and seen.titles >= 0.8 * seen.records
+    is_like_them = any(other.example.values[0].shape == example.values[0].shape for other in changing)
+    return example.is_heading or not is_like_them or 2 * len(changing) < peers
+
+
+def _placeholders(seen: _Seen) -> Iterator[int]:
+    """Slots that a field uses now and then, for one sentence: "Fiji has no neighbours"."""
+    for slot, texts in seen.by_slot.items():
+        if len(texts) > 2 and 2 * len(texts) < seen.records:
+            endings = Counter(tuple(text.split()[-3:]) for text in texts if text.count(" ") > 2)
+            ending, count = endings.most_common(1)[0] if endings else ((), 0)
+            if count == len(texts) and not any(c.isdigit() for c in "".join(ending)):
+                yield slot
+
+
+def _of_other_things(sample: Sequence[Sequence[Field]], silent: frozenset[str]) -> set[tuple[int, str]]:
+    """Labels that come back with other values, and those of a teaser that has the labels of the page's own."""
+    records, repeating = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+    for fields in sample:
+        repeats = _repeats(fields)
+        for (slot, path), count in repeats.items():
+            records[key := (slot, _label(path, silent))] += 1
+            repeating[key] += count > 1
+        sizes = Counter(slot for slot, _ in repeats)
+        firsts: dict[tuple[str, ...], Field] = {}
+        echoes = set()
+        for each in sorted(fields, key=lambda each: -sizes[each.piece.slot]):
+            if each.values and repeats.get((each.piece.slot, each.path)) == 1:
+                first = firsts.setdefault(each.path, each)
+                if first.piece.slot != each.piece.slot and first.values[0].text != each.values[0].text:
+                    echoes.add((each.piece.slot, _label(each.path, silent)))
+        repeating.update(echoes)
+    return {key for key, count in repeating.items() if count > 1 and count >= MAX_REPEATING * records[key]}
 
 
 def _silent_headings(sample: Sequence[Sequence[Field]]) -> frozenset[str]:
@@ -131,16 +177,16 @@ def _label(path: Sequence[str], silent: frozenset[str]) -> str:
     return " / ".join([*(label for label in path[:-1] if label not in silent), path[-1]])
 
 
-def _repeats(fields: Sequence[Field]) -> Counter[tuple[str, ...]]:
-    """How often each label starts anew. Two rows "Author" in a row are one list; a copy is no repeat."""
-    starts: dict[tuple[tuple[str, ...], str], None] = {}
+def _repeats(fields: Sequence[Field]) -> Counter[tuple[int, tuple[str, ...]]]:
+    """How often each label starts anew in a slot. Two rows "Author" are one list; a copy is no repeat."""
+    starts: dict[tuple[int, tuple[str, ...], str], None] = {}
     path, end = None, 0
     for each in fields:
         if each.values:
             if each.path != path or each.piece.first != end:
-                starts[each.path, each.values[0].text] = None
+                starts[each.piece.slot, each.path, each.values[0].text] = None
             path, end = each.path, each.values[-1].last
-    return Counter(path for path, _ in starts)
+    return Counter([start[:2] for start in starts])
 
 
 def _link_share(field: Field) -> float:

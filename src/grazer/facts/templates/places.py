@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from zlib import crc32
 
 from msgspec import Struct
@@ -67,7 +67,7 @@ def placed(
         if slot not in last or slot in rules.rows or not _is_next_member(outline, last[slot], piece):
             counts[slot] += 1
         last[slot] = piece
-        if counts[slot] > MAX_POSITION or piece.end - piece.start > MAX_LENGTH:
+        if counts[slot] > MAX_POSITION or outline.blocks[piece.first].end - piece.start > MAX_LENGTH:
             continue
         place = f"@{slot:x}"
         if slot not in rules.single or counts[slot] > 1:
@@ -80,9 +80,11 @@ def placed(
 def _parts(outline: Outline, piece: Piece, parting: re.Pattern[str]) -> Iterator[tuple[int, int]]:
     start, end = piece.start, piece.end
     # "Title <span>(Hardcover)</span>" is one piece, in case it is a label, but two values.
-    if piece.last - piece.first > 1 and outline.text[(last := outline.blocks[piece.last - 1]).start] == "(":
-        yield start, outline.blocks[piece.last - 2].end
-        start = last.start
+    for before, block in pairwise(outline.blocks[piece.first : piece.last]):
+        if outline.text[block.start] in "(:":
+            yield start, before.end
+            start = block.start
+            break
     for gap in parting.finditer(outline.text, start, end):
         yield start, gap.start()
         start = gap.end()
@@ -107,7 +109,7 @@ def learn_places(
             if (piece.shape, piece.text) not in roles.fixed:
                 slots[piece.slot].append(piece)
         for slot, pieces in slots.items():
-            members = sum(_is_next_member(outline, a, b) for a, b in zip(pieces, pieces[1:], strict=False))
+            members = sum(_is_next_member(outline, a, b) for a, b in pairwise(pieces))
             runs[slot][len(pieces) - members] += 1
             sizes[slot][len(pieces)] += 1
     rows = {s for s, n in sizes.items() if (top := n.most_common(1)[0])[0] > 1 and top[1] >= 0.8 * n.total()}

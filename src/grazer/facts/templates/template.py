@@ -20,6 +20,7 @@ from grazer.records import Node
 
 # A class on fewer of a template's pages marks the page (its region, its number), not the place.
 MIN_CLASS_SHARE = 0.4
+WRAPPER = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Templ
     sweeps = [(each, Sweep(each.outline, each.pieces, roles, columns[each.outline])) for each in sample]
     fields = learn_fields([(sweep.fields, each.outside) for each, sweep in sweeps])
     places, examples = learn_places([(each.outline, s.loose) for each, s in sweeps], roles, listed=listed)
-    has_columns = any(found.headers for found in columns.values())
+    has_columns = any(found.skipped for found in columns.values())
     draft = Template(roles, has_columns, fields, places, ())
     texts = [
         (first_texts(e.outline.text, _values(e.outline, sweep, draft)), e.outside) for e, sweep in sweeps
@@ -65,11 +66,21 @@ def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Templ
 
 
 def vocabulary_of(sample: Sequence[Sequence[Node]], share: float = MIN_CLASS_SHARE) -> frozenset[str]:
+    """The classes and ids that tell places apart.
+
+    Those of a wrapper around most of a page are left out: there they name its section or its state.
+    """
     counts: Counter[str] = Counter()
+    wrapping = set()
     for nodes in sample:
-        pairs = {(node.classes, node.id) for node in nodes}
-        counts.update({name for classes, id in pairs for name in names_of(classes, id)})
-    return frozenset(name for name, count in counts.items() if count >= max(2, share * len(sample)))
+        counts.update(
+            {name for pair in {(node.classes, node.id) for node in nodes} for name in names_of(*pair)}
+        )
+        if nodes and nodes[0].parent < 0:
+            most = WRAPPER * nodes[0].last
+            wrapping |= {name for n in nodes if n.last - n.first > most for name in names_of(n.classes, n.id)}
+    common = {name for name, count in counts.items() if count >= max(2, share * len(sample))}
+    return frozenset(common - wrapping)
 
 
 def _values(outline: Outline, sweep: Sweep, template: Template) -> list[Value]:

@@ -1,8 +1,9 @@
-"""Learns the roles of a template's texts: across its pages, what stays is a label and what changes a value."""
+"""The roles of a template's texts: across its pages, what stays is a label and what changes a value."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from grazer.facts.layout.outline import Outline, Piece
 from grazer.facts.layout.roles import Roles, Wording, place_of
@@ -16,7 +17,7 @@ MAX_SAME_SUCCESSOR = 0.9
 # A slot in which fewer texts have a colon is running text.
 MIN_CUED_SHARE = 0.3
 
-_SEPARATORS = ("::", ">", "»", "›", "/", "|", ",", ".", "!")
+_SEPARATORS = ("::", ">", "»", "›", "/", "|", ",", "!")
 
 
 @dataclass(slots=True)
@@ -47,10 +48,13 @@ class _Census:
             self.texts.update({(piece.shape, piece.text) for piece in pieces})
             self.shapes.update({piece.shape for piece in pieces})
             self.place_pages.update({place_of(piece) for piece in pieces})
+            line = -1
             for piece, after in zip(pieces, [*pieces[1:], None], strict=False):
                 self.slots[piece.slot].append(piece)
-                if piece.label and outline.has_scope(piece):
+                is_between = piece.box < 0 and piece.line == line and not piece.cue
+                if piece.label and not is_between and outline.has_scope(piece):
                     self._count(number, piece, after)
+                line = piece.line
 
     def _count(self, page: int, piece: Piece, after: Piece | None) -> None:
         use = self.uses.get((piece.shape, piece.label))
@@ -80,11 +84,12 @@ def learn_roles(sample: Sequence[tuple[Outline, Sequence[Piece]]]) -> Roles:
         cued = [piece for piece in pieces if piece.cue]
         if cued:
             recurring = sum(census.reaches((p.shape, p.label), 0) for p in cued)
-            lines = len({(piece.line, piece.scope) for piece in pieces})
-            is_rare = len(cued) < MIN_CUED_SHARE * min(lines, len(pieces)) and len(pieces) > 5
+            # Bare text shares its slot with the values after it, which do not count against it.
+            lines = len(cued) + sum(not b.cue and a.line != b.line for a, b in pairwise(pieces))
+            is_rare = len(cued) < MIN_CUED_SHARE * lines and lines > 5
             if is_rare or (len(cued) > 10 and recurring < 0.3 * len(cued)):
                 prose.add(slot)
-            elif recurring >= 0.6 * len(cued) and 2 * len(cued) >= len(pieces):
+            elif recurring >= 0.6 * len(cued) and 2 * len(cued) >= lines:
                 prefixed.add(slot)
         constant = [wording for piece in pieces if (wording := (piece.shape, piece.text)) in fixed]
         if 2 * len(constant) >= len(pieces):
@@ -141,21 +146,24 @@ def _labels(census: _Census, places: set[int]) -> set[Wording]:
     varying = [wording for wording, use in steady.items() if use.varies]
     peers = Counter(shape for shape, _ in [*varying, *labels])
     for wording in varying:
-        marks = steady[wording].example.marks
-        if peers[wording[0]] > 1 or (marks & (Mark.BOLD | Mark.HEADING) and not marks & Mark.LINK):
+        piece = steady[wording].example
+        stands_out = (
+            piece.box >= 0 and piece.marks & (Mark.BOLD | Mark.HEADING) and not piece.marks & Mark.LINK
+        )
+        if peers[wording[0]] > 1 or stands_out:
             labels.add(wording)
     # A label that stands over other labels has no changing successor.
     inner = labels | {w for w, use in census.uses.items() if not places.isdisjoint(use.places)}
     for wording, use in steady.items():
         if use.successors and not use.example.marks & Mark.LINK:
-            (shape, text), _ = use.successors.most_common(1)[0]
+            (shape, text), count = use.successors.most_common(1)[0]
             is_set_apart = use.example.leads or use.example.marks & (Mark.BOLD | Mark.HEADING)
-            if is_set_apart and (shape, text.partition(":")[0].strip()) in inner:
+            if is_set_apart and 2 * count > use.pages and (shape, text.partition(":")[0].strip()) in inner:
                 labels.add(wording)
     return labels
 
 
 def _may_label(use: _Use) -> bool:
-    return not use.example.text.endswith(_SEPARATORS) or use.example.text.count(" ") < 2 * (
-        use.example.text.endswith(".")
-    )
+    """Not a breadcrumb, a sentence or a sign, though "Pop." will do."""
+    text = use.example.text
+    return len(text) > 1 and not text.endswith(_SEPARATORS) and not (text[-1] == "." and text.count(" ") > 1)
