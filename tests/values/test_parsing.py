@@ -44,7 +44,7 @@ def field(texts, label="", fallback=None):
         ("82 people per sq mi", "quantity", "82", "people/mi²"),
         ("about 1,200 m[3]", "quantity", "1200", "m"),
         ("1,980 sq mi / 5,128 km²", "quantity", "1980", "mi²"),
-        ("2,440 km; note - it also borders a lake", "quantity", "2440", "km"),
+        ("2,440 km; it also borders a lake", "quantity", "2440", "km"),
         ("2–3 million km", "quantity", "2000000–3000000", "km"),
         ("$10-20", "money", "10–20", "USD"),
         ("-5 to 10 °C", "quantity", "-5–10", "°C"),
@@ -226,6 +226,7 @@ def test_a_label_gives_the_year():
         ("June 4, 1975; May 1, 1980", ["June 4, 1975", "May 1, 1980"]),
         ("Washington, D.C.", ["Washington, D.C."]),
         ("Euro (€)", ["Euro"]),
+        ("Oak, Ash; note: the elms were felled", ["Oak", "Ash"]),
     ],
 )
 def test_lists(text, members):

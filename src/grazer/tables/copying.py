@@ -69,11 +69,11 @@ def write_copy(table: Table, out: Path, changes: Changes, sources: Iterable[Sequ
 
 def changed_rows(table: Table, changes: Changes) -> Iterator[Row]:
     """Every row of the file. Those that hold anything are as wide as the header."""
-    height = max((row + 1 for row, _ in changes), default=0)
+    changed = {row for row, _ in changes}
     width = max(len(table.header), max((column + 1 for _, column in changes), default=0))
-    for index in range(max(height, len(table.rows))):
-        row = table.rows[index] if index < len(table.rows) else [""]
-        if index >= table.header_row and row:
+    for index in range(max(max(changed, default=0) + 1, len(table.rows))):
+        row = table.rows[index] if index < len(table.rows) else []
+        if index in changed or (index >= table.header_row and row):
             row = [changes.get((index, at), cell) for at, cell in enumerate(row + [""] * (width - len(row)))]
         yield row
 

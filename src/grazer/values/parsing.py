@@ -39,6 +39,7 @@ _AFTER = re.compile(
     rf"|,? (?:{_YEAR} )?(?:est|approx)\.?|\+|\.)$"
 )
 _NOTE = re.compile(r"[;\n] *[^\W\d_]|, [a-z]")
+_HEADED_NOTE = re.compile(r"; *(?:note|hinweis|anmerkung) *[-–:]", re.IGNORECASE)
 _MISSING = re.compile(
     r"[-–—?.]*|[$€]?(?:n/a|n\.a\.?|(?-i:NA)) ?%?|unknown|not (?:available|known|applicable)"
     r"|no data|null|undefined|nan|k\. ?a\.|keine angaben?|unbekannt",
@@ -52,6 +53,9 @@ def parse(text: str, notation: Notation = UNDECIDED) -> Value:
     if len(text) > MAX_LIST_LENGTH:
         return Value("text", text, 0, len(text))
     spaced = text if text.isascii() and text.isprintable() else _ODD_SPACE.sub(" ", text)
+    if ";" in text and (note := _HEADED_NOTE.search(without_brackets(spaced), 1)):
+        head = parse(text[: note.start()], notation)
+        return replace(head, qualifier=_joined(head.qualifier, text[note.end() :].strip()))
     whole = _single(text, spaced, 0, len(text), notation)
     # What was taken for an amount's qualifier may be the next member of a list.
     if whole.type != "text" and not (whole.qualifier[:1] in ("/", "|") or ", " in whole.qualifier):
@@ -74,7 +78,7 @@ def parse(text: str, notation: Notation = UNDECIDED) -> Value:
 
 
 def _before_a_note(source: str, spaced: str, notation: Notation) -> Value | None:
-    """The value of "2,440 km; note: it also borders a lake"."""
+    """The value of "2,440 km; it also borders a lake"."""
     if not _DIGIT.search(spaced, 0, 4) or not (note := _NOTE.search(without_brackets(spaced))):
         return None
     head = _single(source, spaced, 0, note.start(), notation)

@@ -58,7 +58,8 @@ def export(
         corpus = export_corpus(path, out, format=format, language=language, duplicates=duplicates)
         return Exported(corpus.path, corpus.documents, "documents", corpus.skipped)
     format = _format(what, out, format)
-    condition = f"verdict IS DISTINCT FROM 'rejected' AND confidence >= {float(min_confidence)}"
+    condition = "type != 'missing' AND verdict IS DISTINCT FROM 'rejected'"
+    condition += f" AND confidence >= {float(min_confidence)}"
     condition += " AND best" * (best or wide)
     if what == "graph":
         from grazer.jobs.export.graph import export_graph

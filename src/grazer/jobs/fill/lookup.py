@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from grazer.answers.fill.columns import Subject
 from grazer.answers.fill.records import Attribute, Candidate, Match, MatchedBy, Source
-from grazer.jobs.listings import one_of
+from grazer.jobs.sql import one_of
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import identified
 from grazer.tables.table import Table
@@ -79,7 +79,7 @@ def load_facts(
             SELECT fact_id, url, text, fetched, capture_id, start, "end" FROM evidence
             SEMI JOIN asked USING (entity_id) WHERE quoted AND {wanted}
         ) USING (fact_id)
-        WHERE {wanted} AND verdict IS DISTINCT FROM 'rejected'
+        WHERE {wanted} AND type != 'missing' AND verdict IS DISTINCT FROM 'rejected'
         ORDER BY position, best DESC, round(confidence, 2) DESC, sources DESC, url, start, fact_id"""
     )
     rows = (row for batch in iter(lambda: db.fetchmany(FETCH_ROWS), []) for row in batch)
