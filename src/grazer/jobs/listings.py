@@ -158,11 +158,9 @@ def attributes_named(db: DuckDBPyConnection, name: str) -> list[str]:
     """The attribute of this name, or else those that a site labels so."""
     known = db.execute("SELECT attribute, labels FROM attributes").fetchall()
     key = normal(name)
-    found = (
-        [each for each, _ in known if each == name]
-        or [each for each, _ in known if normal(each) == key]
-        or [each for each, labels in known if key in map(normal, labels or ())]
-    )
+    found = [each for each, _ in known if each == name] or [
+        each for each, labels in known if key in map(normal, [each, *labels])
+    ]
     if not found:
         names = [each for each, _ in known]
         advice = (

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from grazer.facts.fusion.conversions import declared
+from grazer.facts.fusion.conversions import Conversion, declared
 from grazer.facts.fusion.profiles import Agreement, Profile, compare
+from grazer.facts.fusion.tables import PROSE, SEED
 from grazer.facts.fusion.wording import likeness, words
 
 # Two sites' fields join at this strength of agreement. "Largest city" is the capital nearly as often.
@@ -21,9 +22,8 @@ MIN_LEADER_STRENGTH = 0.5
 
 # A user's examples may be few, messy or partly wrong, so a column takes the best there is from here up,
 MIN_COLUMN_STRENGTH = 0.3
-# and every field that reaches this share of the best, or the lower share if the extractor vouches for it.
+# and every field that reaches this share of the best.
 SHARE_OF_BEST = 0.85
-HINTED_SHARE_OF_BEST = 0.6
 # The header only decides between fields that fit the examples equally.
 HEADER_CREDIT = 0.05
 MIN_HEADER_LIKENESS = 0.6
@@ -74,6 +74,7 @@ class Alignment:
             vouched = one in self._tables or other in self._tables
             if vouched or self._leaders_agree(one, other):
                 self._join(one, other)
+        self._join_by_hints()
         self.matched_by = {column: "values" for column in self._tables if self._fields(column)}
         self._join_by_wording()
         for column in self._tables:
@@ -96,16 +97,25 @@ class Alignment:
                 column, field = (one, other) if one in self._tables else (other, one)
                 offers[column].append((self._agreement(column, field).strength(doubt=0.5), field))
         for column, offered in offers.items():
-            header, (best, _) = self.profiles[column].hint, max(offered)
-            for strength, field in offered:
-                if self.profiles[field].hint == header:
-                    unchecked = self._agreement(column, field).overlap < MIN_OVERLAP
-                    fits = unchecked or strength >= HINTED_SHARE_OF_BEST * best
-                else:
-                    fits = strength >= max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * best)
-                if fits:
-                    links.append((-strength - HEADER_CREDIT * self._likeness(column, field), column, field))
+            bar = max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * max(offered)[0])
+            links += [
+                (-strength - HEADER_CREDIT * self._likeness(column, field), column, field)
+                for strength, field in offered
+                if strength >= bar
+            ]
         return links
+
+    def _join_by_hints(self) -> None:
+        """The extractor finds a messy example inside a value, which a comparison of whole values misses."""
+        columns = {self.profiles[column].hint: column for column in self._tables}
+        hinted = sorted(
+            (-self._agreement(columns[each.hint], field).strength(doubt=0.5), field, columns[each.hint])
+            for field, each in enumerate(self.profiles)
+            if each.hint in columns and each.kind not in (SEED, PROSE)
+        )
+        for _, field, column in hinted:
+            if self._leaders_agree(column, field):
+                self._join(column, field)
 
     def _join_by_wording(self) -> None:
         known: dict[frozenset[str], list[int]] = defaultdict(list)
@@ -113,9 +123,10 @@ class Alignment:
             fields = self._fields(first)
             counts = Counter(words(label) for field in fields if (label := self.profiles[field].label))
             for wording, count in counts.most_common():
-                if count >= WORDING_SHARE * len(fields):
-                    if not any(self._join(other, first, alike=True) for other in known[wording][:CHECKED]):
-                        known[wording].append(first)
+                if count < WORDING_SHARE * len(fields):
+                    break
+                if not any(self._join(other, first, alike=True) for other in known[wording][:CHECKED]):
+                    known[wording].append(first)
         for column in self._tables:
             for other in known.get(words(self.profiles[column].label), ())[:CHECKED]:
                 if self._fields(column) and self._leaders_agree(column, other):
@@ -168,7 +179,8 @@ class Alignment:
         if one in self._tables:
             if set(self._tables[one]).isdisjoint(self._tables[other]):
                 return agreement.overlap >= MIN_OVERLAP and agreement.kappa < MIN_LEADER_STRENGTH
-            return agreement.same < REPEAT_SHARE and self._likeness(one, other) < 1
+            converted = ours.numeric and agreement.conversion != Conversion()
+            return not (converted and agreement.kappa >= MIN_STRENGTH) and self._likeness(one, other) < 1
         if agreement.overlap <= MIN_COEXISTENCE * min(len(ours.entities), len(theirs.entities)):
             return False
         if ours.kind != theirs.kind or not ours.label or not theirs.label:

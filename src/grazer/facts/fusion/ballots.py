@@ -10,6 +10,8 @@ from grazer.facts.fusion.arrays import Flags, Floats, Hashes, Ints, groups, maxi
 MAX_RIVALS = 12
 # Sites that say the same word for word, under other labels, may have one source. Each adds this much.
 TWIN_WEIGHT = 0.3
+# Where another site has a number, a zero often stands for "unknown".
+ZERO_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,9 @@ def tally(said: Statements, voices: Voices, tolerance: Floats) -> Ballot:
     mentions = totals(voice[vote], None, len(spoken))
     voter, entered = groups(contest[vote_fact[spoken]], voices.voice[vote_field[spoken]])
     share *= np.sqrt(mentions / maxima(voter, mentions, len(entered))[voter])[voice]
+
+    rivalled = totals(contest, None, len(opening))[contest] > 1
+    share *= np.where(rivalled & (said.number[lead] == 0), ZERO_WEIGHT, 1)[vote_fact]
 
     sources = totals(vote_fact[spoken], None, facts)
     return Ballot(

@@ -18,6 +18,7 @@ from grazer.facts.fusion.arrays import (
     totals,
 )
 from grazer.facts.fusion.ballots import MAX_RIVALS, Ballot, Statements, tally
+from grazer.facts.fusion.follow import followed
 from grazer.facts.fusion.model import Model, as_merged, as_written
 from grazer.facts.fusion.tables import EVIDENCE, FACTS, SEED
 from grazer.facts.fusion.truth import weigh
@@ -25,8 +26,6 @@ from grazer.facts.fusion.truth import weigh
 # No count of web pages makes a fact certain; only the user's verdict does.
 MAX_CONFIDENCE = 0.99
 CONFIDENCE_DIGITS = 4
-# Of close numbers, which are all about as likely, the one with the most votes of its own wins.
-OWN_VOTES = 0.1
 
 
 def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
@@ -37,15 +36,13 @@ def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
     said = as_merged(as_written(claims, entity, model.fields), claims, model.fields)
     ballot = tally(said, model.voices, model.attributes["tolerance"].to_numpy())
     reliability, many = model.fields["reliability"].to_numpy(), model.attributes["many"].to_numpy()
-    belief = weigh(ballot, reliability, many)
+    belief = followed(ballot, weigh(ballot, reliability, many), model.fields["favour"].to_numpy())
 
     is_seed = pc.equal(claims["kind"], SEED).to_numpy()
     merit, start = _merit(claims, ballot, reliability[said.field]), claims["start"].to_numpy()
     by_merit, place = ranks(ballot.fact, -merit, said.field.astype(np.int64) << 32 | start)
     lead = by_merit[place == 0]
-    best, rank = _winners(
-        ballot, many, belief.likely, belief.likely + OWN_VOTES * belief.exactly, start[lead]
-    )
+    best, rank = _winners(ballot, many, belief.likely, belief.preference, start[lead])
     names = model.attributes["attribute"].combine_chunks()
     fact_id = _hex(
         mix(hashes(ids)[entity[lead]], hashes(names.to_pylist())[ballot.attribute], ballot.identity)

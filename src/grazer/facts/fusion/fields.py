@@ -78,7 +78,9 @@ def profile(fields: pa.Table, said: Statements, alone: Collection[int], headers:
         Profile(
             tuple(dict.fromkeys(sites[number])),
             row["kind"],
-            "" if row["kind"] == PROSE else plain_label(row["label"] or row["hint"] or ""),
+            plain_label(
+                row["label"] or ("" if row["kind"] == PROSE or row["hint"] in given else row["hint"]) or ""
+            ),
             row["label"] if row["kind"] == SEED else row["hint"],
             row["unit"],
             row["type"],
@@ -94,18 +96,13 @@ def candidates(profiles: Sequence[Profile]) -> list[tuple[int, int]]:
     judged = [
         n for n, each in enumerate(profiles[:MAX_PROFILES]) if each.kind != PROSE and len(each.entities)
     ]
-    columns = {each.hint: n for n, each in enumerate(profiles) if each.kind == SEED}
-    found = set(_sharing_values(profiles, sorted({*judged, *columns.values()})))
+    columns = (number for number, each in enumerate(profiles) if each.kind == SEED)
+    found = set(_sharing_values(profiles, sorted({*judged, *columns})))
     worded: dict[frozenset[str], list[int]] = defaultdict(list)
     for number in judged:
         if label := profiles[number].label:
             found.update((number, other) for other in worded[words(label)][:2])
             worded[words(label)].append(number)
-    found.update(
-        (number, columns[each.hint])
-        for number, each in enumerate(profiles)
-        if each.hint in columns and each.kind not in (SEED, PROSE)
-    )
     numeric = [number for number in judged if profiles[number].numeric]
     blind = [number for number in numeric if profiles[number].kind == SEED]
     found.update(product(blind, numeric[: MAX_BLIND_PAIRS // max(len(blind), 1)]))

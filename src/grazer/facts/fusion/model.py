@@ -15,7 +15,7 @@ from grazer.facts.fusion.tables import MISSING
 class Model:
     fields: pa.Table
     """`field_key`; its `attribute`'s row; the `scale` and `offset` into that one's unit, or whether it is
-    `foreign` to it; its `voice`, `family` and `reliability`."""
+    `foreign` to it; its `voice`, `family`, `reliability` and `favour`."""
     attributes: pa.Table
     """`tables.ATTRIBUTES` without the counts, and with each one's `tolerance`."""
     sites: pa.Table

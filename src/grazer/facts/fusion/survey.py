@@ -16,6 +16,7 @@ from grazer.facts.fusion.ballots import Ballot, Voices, tally
 from grazer.facts.fusion.conversions import Conversion
 from grazer.facts.fusion.copies import Wordings, find_kin, with_shared_mistakes
 from grazer.facts.fusion.fields import Pools, candidates, profile
+from grazer.facts.fusion.follow import favour
 from grazer.facts.fusion.model import Model, as_merged, as_written
 from grazer.facts.fusion.tables import PROSE, SEED
 
@@ -78,6 +79,7 @@ def survey(
         ("voice", kin.original[site]),
         ("family", kin.family[site]),
         ("reliability", reliability.fields),
+        ("favour", favour(ballot, reliability.fields, pc.equal(kind, SEED).to_numpy(), many)),
     ):
         merged = merged.append_column(name, pa.array(column))
     original = kin.original[site[first]]

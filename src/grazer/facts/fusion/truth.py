@@ -39,6 +39,11 @@ class Belief:
     exactly: Floats
     """Its share of that, where close numbers bear each other out."""
 
+    @property
+    def preference(self) -> Floats:
+        """Of close numbers, which are all about as likely, the one with the most votes of its own is best."""
+        return self.likely + self.exactly / 10
+
 
 def weigh(ballot: Ballot, reliability: Floats, many: Flags) -> Belief:
     """The belief in each fact, given each field's reliability and which attributes are many-valued."""

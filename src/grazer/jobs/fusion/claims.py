@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from grazer import values
 from grazer.facts.fusion.claims import claims_of, seed_observations
 from grazer.facts.fusion.tables import CLAIMS
 from grazer.jobs.fusion.regrouping import Regrouping
@@ -80,5 +79,5 @@ def _sort(claims: Claims) -> Iterator[pa.Table]:
             yield pa.Table.from_batches([batch]).cast(CLAIMS)
 
 
-_TYPE = Step("claims", 1 + getattr(values, "VERSION", 0), _type)
+_TYPE = Step("claims", 2, _type)
 _SORT = Step("sorted_claims", 1, _sort)
