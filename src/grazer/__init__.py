@@ -3,7 +3,7 @@
 The names listed here are the whole public surface. Every other module is private.
 """
 
-from grazer.errors import GrazerError
+from grazer.errors import BusyError, GrazerError, NotFoundError, UsageError
 from grazer.knowledge_base import KnowledgeBase
 
-__all__ = ["GrazerError", "KnowledgeBase"]
+__all__ = ["BusyError", "GrazerError", "KnowledgeBase", "NotFoundError", "UsageError"]

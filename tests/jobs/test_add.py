@@ -57,3 +57,26 @@ def test_a_knowledge_base_can_be_moved(kb, write_files, tmp_path):
     kb.add([write_files({"a.example/1.html": "<p>one"})])
     moved = KnowledgeBase(kb.path.rename(tmp_path / "with space & #sign"))
     assert [page.text for page in stored_pages(moved).values()] == ["one"]
+
+
+MOONS = "<p>The moon orbits the planet, and astronomers watch its craters and its orbit through a telescope."
+MIXED = {
+    "www.sky.example/moons.html": MOONS,
+    "www.sky.example/monde.html": "<p>Der Mond umkreist den Planeten, und man sieht seine Krater im Fernrohr.",
+    "food.example/soup.html": "<p>Stir the butter into the flour, add salt, and leave the soup on the stove.",
+}
+
+
+@pytest.mark.parametrize(
+    ("option", "kept", "skipped"),
+    [
+        ("scope", ["monde", "moons"], {"out of scope": 1}),
+        ("language", ["monde"], {"another language": 2}),
+        ("like", ["moons"], {"off topic": 2}),
+    ],
+)
+def test_documents_can_be_chosen_by_host_language_or_topic(kb, write_files, option, kept, skipped):
+    reference = {"a.txt": "Astronomers with a telescope find craters on each moon in orbit around a planet."}
+    value = {"scope": ["sky.example"], "language": "de", "like": write_files(reference, "reference")}[option]
+    assert kb.add([write_files(MIXED)], **{option: value}).skipped == skipped
+    assert [url.rpartition("/")[2].removesuffix(".html") for url in stored_pages(kb)] == kept

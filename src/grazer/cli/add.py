@@ -12,6 +12,11 @@ from grazer.knowledge_base import KnowledgeBase
 @kb_argument
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--in-place", is_flag=True, help="Index WARC files where they are, without copying them.")
+@click.option(
+    "--scope", multiple=True, metavar="NAME", help="Keep only this host, domain or TLD. Repeatable."
+)
+@click.option("--language", metavar="CODE", help="Keep only documents in this language, such as de.")
+@click.option("--like", type=PATH, metavar="DIR", help="Keep only documents on the topic of these texts.")
 @engine_options
 def add(kb: KnowledgeBase, paths: tuple[Path, ...], **options: Any) -> None:
     """Add WARC, HTML, PDF, text or JSON Lines files, or folders of them.

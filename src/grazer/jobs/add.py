@@ -10,7 +10,10 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from grazer.errors import NotFoundError
+from grazer.jobs.selection import Selection
 from grazer.jobs.stages import Job, start_job
+from grazer.options import StrPath
 from grazer.progress import tracked
 from grazer.store.archive import Archive, write_records
 from grazer.store.captures import Entry, is_stored
@@ -46,20 +49,25 @@ class _Listing:
 
 def add(
     path: Path,
-    paths: Iterable[Path],
+    paths: Sequence[Path],
     *,
     in_place: bool = False,
+    scope: Sequence[str] = (),
+    language: str | None = None,
+    like: StrPath | None = None,
     workers: int | None = None,
     cluster: str | None = None,
 ) -> Added:
-    paths = [Path(each) for each in paths]
     sources = [source for each in paths for source in find_sources(each)]
     tasks = _tasks(sources)
     added, known, skipped = 0, 0, Counter[str]()
-    with start_job(path, "add", {"paths": paths, "in_place": in_place}, workers, cluster) as job:
+    selection = Selection(scope, language, like)
+    options = {"paths": paths, "in_place": in_place, "scope": scope, "language": language, "like": like}
+    with start_job(path, "add", options, workers, cluster) as job:
+        job.engine.require(partial(_check_visible, [each.resolve() for each in paths]))
         archive = Archive(job.folder, job.run)
         while wave := list(islice(tasks, WAVE_TASKS)):
-            done = job.engine.run([partial(_list, task) for task in wave])
+            done = job.engine.run([partial(_list, task, selection) for task in wave])
             listings = [listing for _, listing in sorted(tracked(done, "reading", len(wave)))]
             left_out = [skip for listing in listings for skip in listing.skipped]
             with transaction(job.folder.db):
@@ -69,6 +77,12 @@ def add(
             known += sum(len(listing.entries) for listing in listings) - stored
             skipped.update(skip.reason for skip in left_out)
     return Added(added, known, dict(skipped.most_common()))
+
+
+def _check_visible(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise NotFoundError(f"It cannot see {path}. Put the files on the storage that the workers share.")
 
 
 def _tasks(sources: Iterable[Source]) -> Iterator[list[Source]]:
@@ -117,11 +131,13 @@ def _stream(task: Sequence[Source]) -> Iterator[tuple[int, Found | Skipped]]:
     return enumerate(chain.from_iterable(map(read_source, task)))
 
 
-def _list(task: Sequence[Source]) -> _Listing:
+def _list(task: Sequence[Source], selection: Selection) -> _Listing:
     listing = _Listing([], [])
     for position, item in _stream(task):
         if isinstance(item, Skipped):
             listing.skipped.append(item)
+        elif reason := selection.objection(item.response):
+            listing.skipped.append(Skipped(item.response.url, reason))
         else:
             listing.entries.append((position, Entry.of(item.response), item.offset))
     return listing

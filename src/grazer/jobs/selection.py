@@ -1,0 +1,38 @@
+"""Which documents `add` lets into the archive."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grazer.crawl.scope import Scope
+from grazer.crawl.topic import Topic, topic_text
+from grazer.jobs.reference import read_reference
+from grazer.options import StrPath
+from grazer.pages.reading import read_page
+from grazer.records import Response
+from grazer.text.language import language_of
+
+# `Topic.relevance` puts the border of the topic here.
+MIN_RELEVANCE = 0.5
+
+
+class Selection:
+    def __init__(self, scope: Sequence[str], language: str | None, like: StrPath | None) -> None:
+        self._scope = Scope(scope)
+        self._language = language and language.lower()
+        self._topic = Topic(read_reference(Path(like))) if like else None
+
+    def objection(self, response: Response) -> str | None:
+        """Why the document is left out, if it is. The cheapest test comes first."""
+        if response.url not in self._scope:
+            return "out of scope"
+        if not self._language and not self._topic:
+            return None
+        page = read_page(response)
+        if not page.text:
+            return page.problem.partition(":")[0] or "empty"
+        text = topic_text(page)
+        if self._language and language_of(text) != self._language:
+            return "another language"
+        if self._topic and self._topic.relevance(text) < MIN_RELEVANCE:
+            return "off topic"
+        return None
