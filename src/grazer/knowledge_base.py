@@ -172,7 +172,7 @@ class KnowledgeBase:
         return ask(self.path, question, limit=limit)
 
     def classify(self, examples: Iterable[tuple[str, Label]], sentences: Iterable[str]) -> list[Label]:
-        """A label for each sentence, learned from the examples. Nominals are marked <e1>so</e1> and <e2>so</e2>."""
+        """A label for each sentence, learned from the examples. Mark nominals with <e1> and <e2>."""
         from grazer.jobs.classify import classify
 
         return classify(self.path, examples, sentences)

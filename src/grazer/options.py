@@ -1,4 +1,4 @@
-"""The keyword options of the methods of `KnowledgeBase` that have many. Each is also a flag of the command."""
+"""The keyword options of the methods of `KnowledgeBase` that have many. Each is also a flag."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike

@@ -62,7 +62,7 @@ def test_a_knowledge_base_can_be_moved(kb, write_files, tmp_path):
 MOONS = "<p>The moon orbits the planet, and astronomers watch its craters and its orbit through a telescope."
 MIXED = {
     "www.sky.example/moons.html": MOONS,
-    "www.sky.example/monde.html": "<p>Der Mond umkreist den Planeten, und man sieht seine Krater im Fernrohr.",
+    "www.sky.example/monde.html": "<p>Der Mond umkreist den Planeten, und man sieht seine Krater gut.",
     "food.example/soup.html": "<p>Stir the butter into the flour, add salt, and leave the soup on the stove.",
 }
 

@@ -70,11 +70,12 @@ def test_structured_data_are_spans_of_the_text():
     ("markup", "problem"),
     [
         ('<div id="root"></div><script src="app.js"></script>', "empty shell for JavaScript"),
+        ('<a href="/">Home</a><div id="app"></div><script></script>', "empty shell for JavaScript"),
         ("<div>" * 600 + "deep", "nested too deeply"),
         ("<ul>" * 500_000 + "</ul>" * 500_000, "nested too deeply"),
         (b" " * (MAX_MARKUP_BYTES + 1), "too large"),
     ],
-    ids=["shell", "deep", "very deep", "large"],
+    ids=["shell", "shell with a menu", "deep", "very deep", "large"],
 )
 def test_an_unreadable_page_is_refused_by_name(markup, problem):
     assert page_of(markup).problem.startswith(problem)
@@ -86,7 +87,7 @@ def test_a_long_table_without_end_tags_is_not_taken_for_nesting():
 
 def test_main_text_leaves_out_menus_labels_and_code():
     page = page_of("""
-        <nav>This bar holds a whole sentence too.</nav><h1>A heading of some length, with many words in it</h1>
+        <nav>This bar holds a whole sentence too.</nav><h1>A long heading, which has many words in it</h1>
         <p><a href="a">One two three four five</a> <a href="b">six seven eight nine</a></p>
         <p>Io orbits <a href="j">Jupiter</a>.</p><p>Size: 3 km</p><pre>print(one, two, three).</pre>""")
     assert main_text(page) == "Io orbits Jupiter."

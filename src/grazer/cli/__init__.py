@@ -10,6 +10,7 @@ from types import FrameType
 import click
 
 from grazer.cli.output import note
+from grazer.engine.tuning import ONE_THREAD, collect_garbage_seldom
 from grazer.errors import GrazerError, UsageError
 
 # fmt: off
@@ -73,6 +74,8 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
+    os.environ.update(ONE_THREAD | os.environ)
+    collect_garbage_seldom()
     logger = logging.getLogger("grazer")
     logger.addHandler(_Notes())
     logger.setLevel(logging.INFO)

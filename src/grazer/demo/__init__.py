@@ -1,7 +1,6 @@
 """The whole loop on a small built-in web."""
 
 import shutil
-from pathlib import Path
 
 from grazer.demo.proxy import serving
 from grazer.demo.sites import FILES, START, example_web

@@ -7,15 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from typing import Any, TypeVar
 
+from grazer.engine.tuning import ONE_THREAD, collect_garbage_seldom
 from grazer.errors import GrazerError
 
 T = TypeVar("T")
 
 # A worker may be killed from outside; one that dies this often is being killed by its task.
 MAX_ATTEMPTS = 3
-
-# Each worker has one core, so the libraries under it must not start threads for all of them.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class LocalEngine:
@@ -62,7 +60,7 @@ class LocalEngine:
             from loky import ProcessPoolExecutor
 
             self._pool = ProcessPoolExecutor(
-                self._workers, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+                self._workers, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD
             )
         return self._pool
 
@@ -77,5 +75,6 @@ def _follow(parent: int) -> None:
         finally:
             os._exit(1)
 
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,11 @@
+"""Settings for the processes that are grazer's own: the command and its workers."""
+
+import gc
+
+# Work is spread over processes, so threads inside the numeric libraries would only spin.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def collect_garbage_seldom() -> None:
+    """Steps make millions of objects without cycles, which the default setting would scan over and over."""
+    gc.set_threshold(200_000, 20, 20)
