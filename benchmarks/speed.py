@@ -1,0 +1,99 @@
+"""grazer's speed beside its peers, in CPU time with all workers counted. Needs pandas and Scrapy."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from common import Timed, arguments, grazer, scratch, served, timed
+
+CRAWL_START = "http://encyclopedia.example/wiki/Africa.html"
+CRAWL_PAGES = 2000
+
+
+def report(name: str, run: Timed, beside: Timed | None = None) -> Timed:
+    ratio = (
+        f"  {run.cpu / beside.cpu:.2f} of the CPU time, {run.wall / beside.wall:.2f} of the wall"
+        if beside
+        else ""
+    )
+    print(f"{name:34} {run.cpu:6.1f} CPU-s {run.wall:6.1f} s {run.peak_mb:5.0f} MB{ratio}", flush=True)
+    return run
+
+
+def job_rows(folder: Path, most: Path, rest: Path, job: str, *options: object) -> Timed:
+    """A full run with one worker and with two, then a run after the rest of the input is added."""
+    one, two = folder / f"{job}-one", folder / f"{job}-two"
+    grazer("add", one, most)
+    shutil.copytree(one, two)
+    full = report(f"{job}, one worker", grazer(job, one, *options, "--workers", 1))
+    report(f"{job}, two workers", grazer(job, two, *options, "--workers", 2), full)
+    grazer("add", one, rest)
+    report(f"{job}, after 1% more", grazer(job, one, *options, "--workers", 1), full)
+    return full
+
+
+def learn(data: Path, tools: Path, folder: Path) -> None:
+    pages = shutil.copytree(data / "countries/pages", folder / "most")
+    (folder / "rest/atlas-b.example/countries").mkdir(parents=True)
+    for page in sorted(pages.glob("atlas-b.example/countries/*.html"))[::8][:24]:
+        page.rename(folder / "rest" / page.relative_to(pages))
+    full = job_rows(folder, pages, folder / "rest", "learn", "--seeds", data / "countries/seeds.csv")
+    report("pandas.read_html", timed(sys.executable, tools / "peer", "read-html", pages), full)
+
+
+def relate(data: Path, tools: Path, folder: Path) -> None:
+    stories = (data / "relations/reuters.jsonl").read_text("utf-8").splitlines(keepends=True)
+    hundredth = len(stories) // 100
+    parts = {"most": stories[:-hundredth], "rest": stories[-hundredth:], "tenth": stories[: 10 * hundredth]}
+    for name, lines in parts.items():
+        (folder / f"{name}.jsonl").write_text("".join(lines), "utf-8")
+    full = job_rows(folder, folder / "most.jsonl", folder / "rest.jsonl", "relate")
+    report("spaCy's bare parse", timed(sys.executable, __file__, folder / "most.jsonl", "--bare-parse"), full)
+    grazer("add", folder / "tenth", folder / "tenth.jsonl")
+    report("relate, a tenth of the text", grazer("relate", folder / "tenth", "--workers", 1), full)
+
+
+def bare_parse(stories: Path) -> None:
+    """The same model without its entity recogniser, keeping nothing."""
+    import spacy
+
+    from grazer.relations.models import get_model
+
+    pipeline = spacy.load(get_model("en").folder(), exclude=["ner"])
+    with stories.open(encoding="utf-8") as lines:
+        for _ in pipeline.pipe((json.loads(line)["text"] for line in lines), batch_size=64):
+            pass
+
+
+def crawl(data: Path, tools: Path, folder: Path) -> None:
+    with served(tools, data / "encyclopedia/pages") as (proxy, _):
+        scrapy = report("Scrapy", timed(sys.executable, tools / "peer", "scrapy", CRAWL_START, proxy))
+        options = (CRAWL_START, "--max-pages", CRAWL_PAGES, "--delay", 0, "--proxy", proxy)
+        for strategy, topic in (
+            ("breadth-first", ()),
+            ("focused", ("--reference", data / "countries/reference")),
+        ):
+            report(
+                f"crawl, {strategy}",
+                grazer("crawl", folder / strategy, *options, "--strategy", strategy, *topic),
+                scrapy,
+            )
+
+
+def start(data: Path, tools: Path, folder: Path) -> None:
+    print(f"grazer --help {min(grazer('--help').cpu for _ in range(5)):.2f} CPU-s")
+
+
+if __name__ == "__main__":
+    cases = {case.__name__: case for case in (start, learn, crawl, relate)}
+    parser = arguments(__doc__)
+    parser.add_argument("--case", choices=cases, action="append", help="by default, all")
+    parser.add_argument("--bare-parse", action="store_true", help="only parse the JSON Lines file DATA")
+    given = parser.parse_args()
+    if given.bare_parse:
+        bare_parse(given.data)
+    else:
+        for name in given.case or cases:
+            with scratch() as temporary:
+                cases[name](given.data, given.tools, temporary)
