@@ -16,7 +16,7 @@ MAX_TEXTS = 6
 _PARTS = re.compile(r"[;:()\[\]/|&]|,(?!\d{3})|\s[-–]\s")
 _NUMBER = re.compile(r"\d(?:[\d,.'’ -]*\d)?")
 _NOT_DIGIT = re.compile(r"\D")
-_CODE = re.compile(r"(?=(?:\D*\d){6})\w{8,}")
+_CODE = re.compile(r"(?=(?:\D*\d){5})\w{8,}(?<!000)")
 
 
 class Fields(Struct, frozen=True, array_like=True):

@@ -31,7 +31,7 @@ class Entity:
 
 class Registry:
     def __init__(self, seeds: int, synonyms: Sequence[Sequence[str]] = ()) -> None:
-        self.seeds = seeds
+        self.seeds = self.entities = seeds
         self.has_seed_facts = False
         self.labels = {name_key(name) for names in synonyms for name in names}
         """The seeds' attributes and the labels of the fields read so far, as `name_key` gives them."""
@@ -65,6 +65,7 @@ class Registry:
         self, entity: Entity, record: Profile, names: list[str], marks: Mapping[str, frozenset[str]]
     ) -> None:
         self.owners[record], self.names[record] = entity, names
+        self.entities += not (entity.seed or entity.records)
         entity.records.append(record)
         entity.by_template.setdefault(record.template, record)
         if len(entity.records) <= MAX_TEACHERS:

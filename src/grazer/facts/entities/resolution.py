@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 
 from grazer.facts.entities.alignment import Alignment, all_marks
 from grazer.facts.entities.linking import Linker
 from grazer.facts.entities.lone import match_lone
+from grazer.facts.entities.outcomes import Outcome
 from grazer.facts.entities.profiles import Profile, name_key
 from grazer.facts.entities.registry import Entity, Registry
 from grazer.facts.entities.vouching import Trial, count_named, of_the_kind, sample_of, try_template
@@ -15,16 +15,6 @@ from grazer.text.digests import digest
 
 # Sites that only a long chain of others connects to the seeds have drifted to another subject.
 MAX_ROUNDS = 4
-
-
-class Outcome(StrEnum):
-    READ = "read"
-    BY_PAPER = "read by the paper's method"
-    NAME_ONLY = "names an entity, but has no field with a known fact"
-    UNNAMED = "names no known entity"
-    UNVOUCHED = "its template is not vouched for"
-    OTHER_KIND = "lacks the fields that the known entities have"
-    ASIDE = "listed on another entity's page"
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,9 +60,11 @@ def try_template(records: Sequence[Profile], registry: Registry) -> Trial:
     typical = _typical(agreeing or [fields for fields, _ in matches], alignment, [source, *aliases])
     by_facts = len(agreeing) >= max(1, MIN_CORROBORATED * testable)
     familiar = sum(name_key(field) in registry.labels for field in typical)
-    share = MIN_NAMED_DESPITE_FACTS if testable and familiar < 2 else MIN_NAMED
-    seeded = len({entities[0] for _, entities in named if entities[0].seed})
-    is_covered = seeded >= share * registry.seeds or len(named) >= share * len(records)
+    if testable and familiar < 2:
+        is_covered = counts[source] >= MIN_NAMED_DESPITE_FACTS * min(len(records), registry.entities)
+    else:
+        seeded = len({entities[0] for _, entities in named if entities[0].seed})
+        is_covered = seeded >= MIN_NAMED * registry.seeds or len(named) >= MIN_NAMED * len(records)
     is_enough = counts[source] >= min(MIN_NAMED_RECORDS, len(records) if testable else registry.seeds)
     by_names = is_covered and is_enough and len(typical) >= (1 if records[0].form == "listed" else 2)
     return Trial(source, aliases, alignment, len(named), len(agreeing), typical, by_facts, by_names)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from grazer.facts.layout.outline import Outline, Piece
 from grazer.facts.layout.roles import Roles
-from grazer.facts.layout.tables import IsFixed, Section, sections
+from grazer.facts.layout.tables import Section, sections
 from grazer.records import Mark
 
 _TABLE_PARTS = frozenset({"table", "thead", "tbody", "tfoot", "tr"})
@@ -23,14 +23,11 @@ class Columns:
 
 
 def find_columns(outline: Outline, roles: Roles) -> Columns:
-    def is_fixed(piece: Piece) -> bool:
-        return (piece.shape, piece.text) in roles.fixed
-
     columns = Columns()
-    for section in sections(outline, is_fixed):
+    for section in sections(outline, roles):
         _add_section(columns, outline, section, roles)
     if roles.learned:
-        for header, node in _grids(outline, is_fixed):
+        for header, node in _grids(outline, roles):
             columns.skipped.add(header.first)
             if pieces := outline.inside(node):
                 columns.cells[pieces[0].first] = (node, (header.label,))
@@ -56,14 +53,14 @@ def _add_section(columns: Columns, outline: Outline, section: Section, roles: Ro
                     columns.cells[cell.pieces[0].first] = (cell.node, section.columns[cell.column])
 
 
-def _grids(outline: Outline, is_fixed: IsFixed) -> Iterator[tuple[Piece, int]]:
+def _grids(outline: Outline, roles: Roles) -> Iterator[tuple[Piece, int]]:
     """Each header with its value's node, in grids that are made of other things than tables."""
-    boxes = {p.box: p for p in outline.pieces if p.label and not p.marks & Mark.LINK and is_fixed(p)}
+    boxes = {p.box: p for p in outline.pieces if p.label and not p.marks & Mark.LINK and roles.is_fixed(p)}
     boxes.pop(-1, None)
     nodes, children = outline.nodes, outline.children
 
     def varies(node: int) -> bool:
-        return not any(map(is_fixed, outline.inside(node)[:1]))
+        return not any(map(roles.is_fixed, outline.inside(node)[:1]))
 
     captions = []
     for parent, count in Counter(nodes[box].parent for box in boxes).items():

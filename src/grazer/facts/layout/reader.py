@@ -26,6 +26,8 @@ class Field(Struct):
     piece: Piece
     end: int
     """The block at which its scope ends."""
+    home: int
+    """The slot of the element around its scope."""
     is_heading: bool = False
     """Whether it stands over a section, rather than beside a value."""
     is_spanning: bool = False
@@ -109,7 +111,9 @@ class Sweep:
         if not stack:
             self._outermost.add(piece.shape)
         scope = outline.nodes[piece.scope]
-        opened = Field((piece.label,), piece, scope.last, self._is_heading(piece))
+        opened = Field(
+            (piece.label,), piece, scope.last, outline.slots[scope.parent], self._is_heading(piece)
+        )
         if scope.tag == "tr" and (rows := outline.nodes[piece.box].rowspan) > 1:
             siblings = outline.children[scope.parent]
             lowest = siblings[min(bisect_left(siblings, piece.scope) + rows, len(siblings)) - 1]
@@ -136,7 +140,7 @@ class Sweep:
     def _open_cell(self, piece: Piece, node: int, labels: tuple[str, ...]) -> None:
         end = self._outline.nodes[node].last
         header = replace(piece, cue=Cue.TERM, marks=piece.marks & Mark.FURNITURE, shape=piece.shape ^ 1)
-        self._push(Field(labels, header, end, is_spanning=True, reach=end))
+        self._push(Field(labels, header, end, piece.slot, is_spanning=True, reach=end))
 
     def _push(self, opened: Field) -> None:
         if len(self._open) == MAX_NESTING:
@@ -194,11 +198,20 @@ class Sweep:
 
     def _meet_furniture(self, piece: Piece) -> None:
         top = self._open[-1]
-        line = (top.values[-1] if top.values else top.piece).line
-        is_first = not (top.values or top.has_children or top.is_heading)
-        if (piece.line == line and not piece.marks & Mark.LINK) or (is_first and top.piece.cue):
-            self._take(top, piece)  # A unit, a comma, or a value that all pages share.
-        elif piece.line != line:
+        values = top.values
+        if not values:
+            is_awaited = (top.piece.cue or top.piece.leads) and not (top.has_children or top.is_heading)
+            if is_awaited or piece.line == top.piece.line:
+                self._take(top, piece)  # A value that all pages share.
+                top.reach = min(top.reach, piece.last)
+            else:
+                top.reach = -1
+        elif piece.line == values[-1].line:
+            if not piece.marks & Mark.LINK or piece.slot == values[0].slot:
+                self._take(top, piece)  # A unit or a comma, but no "more" link.
+        elif piece.first < top.reach and piece.shape == values[0].shape:
+            self._take(top, piece)
+        else:
             top.unsure.clear()
             top.reach = -1
 

@@ -28,6 +28,9 @@ class Roles(Struct, frozen=True):
     furniture: frozenset[Wording] = frozenset()
     """What is fixed, and does not stand where values do."""
 
+    def is_fixed(self, piece: Piece) -> bool:
+        return (piece.shape, piece.text) in self.fixed
+
     def may_label(self, piece: Piece) -> bool:
         """A quick test, which most pieces fail."""
         return (

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from grazer.facts.layout.outline import CELLS, Outline, Piece
+from grazer.facts.layout.roles import Roles, place_of
 from grazer.records import Mark
 
 # Cells beyond this column get no header, which bounds the cost of absurd spans.
@@ -13,8 +15,6 @@ MAX_COLUMNS = 200
 MAX_HEADER_ROWS = 3
 
 _DIGIT = re.compile(r"\d")
-
-IsFixed = Callable[[Piece], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +40,14 @@ class Section:
     rows: Sequence[Row]
 
 
-def sections(outline: Outline, is_fixed: IsFixed, *, lists: bool = False) -> Iterator[Section]:
+def sections(outline: Outline, roles: Roles, *, lists: bool = False) -> Iterator[Section]:
     """With `lists`, a header needs no markup, and holds across the rows that break a list into parts."""
     for index, node in enumerate(outline.nodes):
         if node.tag == "table":
             rows = [row for row in _rows(outline, index) if any(cell.pieces for cell in row)]
             if lists:
                 rows = [row for row in rows if len(row) > 1]
-            found = list(_sections(outline, rows, is_fixed))
+            found = list(_sections(outline, rows, roles))
             if lists and not found and _has_plain_header(rows):
                 found = [_section(outline, rows[:1], rows[1:])]
             yield from found
@@ -83,10 +83,8 @@ def _rows(outline: Outline, table: int) -> Iterator[Row]:
             yield sorted(cells, key=lambda cell: cell.column)
 
 
-def _sections(outline: Outline, rows: Sequence[Row], is_fixed: IsFixed) -> Iterator[Section]:
-    is_header = [
-        _is_header(outline, row, below, is_fixed) for row, below in zip(rows, rows[1:], strict=False)
-    ] + [False]
+def _sections(outline: Outline, rows: Sequence[Row], roles: Roles) -> Iterator[Section]:
+    is_header = [_is_header(outline, row, below, roles) for row, below in pairwise(rows)] + [False]
     start = 0
     while start < len(rows):
         body = start
@@ -112,7 +110,7 @@ def _section(outline: Outline, head: Sequence[Row], rows: Sequence[Row]) -> Sect
     return Section(headers, columns, rows)
 
 
-def _is_header(outline: Outline, row: Row, below: Row, is_fixed: IsFixed) -> bool:
+def _is_header(outline: Outline, row: Row, below: Row, roles: Roles) -> bool:
     is_led = outline.nodes[row[0].node].rowspan > 1
     cells = [cell for cell in row if cell.pieces and not cell.inherited]
     if len(cells) < 2 or len(below) < 2 or any(len(cell.pieces) > 3 for cell in cells):
@@ -126,8 +124,9 @@ def _is_header(outline: Outline, row: Row, below: Row, is_fixed: IsFixed) -> boo
     under = [piece for cell in below[len(below) > 2 :] for piece in cell.pieces]
     if all(piece.marks & Mark.BOLD for piece in pieces):
         return not any(piece.marks & Mark.BOLD for piece in under)
-    if all(map(is_fixed, pieces)) and len({piece.marks & Mark.BOLD for piece in pieces}) == 1:
-        return not any(map(is_fixed, under))
+    if all(map(roles.is_fixed, pieces)) and len({piece.marks & Mark.BOLD for piece in pieces}) == 1:
+        is_field = len(row) == 2 and place_of(pieces[0]) in roles.label_places  # As "Lit | Yes" is.
+        return not is_field and not any(map(roles.is_fixed, under))
     # Words above numbers, beside a cell that spans both rows or an empty corner.
     beside = [piece for cell in row[1:] for piece in cell.pieces]
     return (

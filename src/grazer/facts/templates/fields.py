@@ -128,8 +128,14 @@ def _is_the_sites(seen: _Seen, changing: Sequence[_Seen], peers: int) -> bool:
     if not seen.is_constant:
         # The site's name over the page's, or "Map of" before it.
         return peers == 1 and seen.titles >= 0.8 * seen.records
-    is_like_them = any(other.example.values[0].shape == example.values[0].shape for other in changing)
+    neighbours = [other.example for other in changing if _are_neighbours(other.example, example)]
+    is_like_them = any(other.values[0].shape == example.values[0].shape for other in neighbours)
     return example.is_heading or not is_like_them or 2 * len(changing) < peers
+
+
+def _are_neighbours(one: Field, other: Field) -> bool:
+    is_wrapped = one.piece.leads and other.piece.leads
+    return one.piece.slot == other.piece.slot or (is_wrapped and one.home == other.home)
 
 
 def _placeholders(seen: _Seen) -> Iterator[int]:

@@ -33,10 +33,10 @@ Span = tuple[int, int]
 
 def table_records(page: Page, outline: Outline, roles: Roles) -> Iterator[Record]:
     """A record for each row under a header row."""
-    for section in sections(outline, lambda piece: False, lists=True):
+    for section in sections(outline, Roles(), lists=True):
         labels = {column: " / ".join(path) for column, path in section.columns.items()}
         firsts = [row[0].pieces[0] for row in section.rows if row[0].pieces]
-        is_matrix = 2 * sum((piece.shape, piece.text) in roles.fixed for piece in firsts) > len(firsts)
+        is_matrix = 2 * sum(map(roles.is_fixed, firsts)) > len(firsts)
         if len(section.rows) < MIN_MEMBERS or is_matrix or not (naming := _name_columns(section)):
             continue
         template = f"table {digest(*labels.values())[:6]} of {page.site}"

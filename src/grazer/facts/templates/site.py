@@ -30,6 +30,8 @@ class PageTemplate(Struct, frozen=True):
     title: Affixes
     fixed_items: frozenset[tuple[str, str]]
     body: Template
+    is_nameless: bool
+    """Whether its pages say nowhere what they are about, so that only the links to them can."""
 
 
 def learn_site(sample: Sequence[Page]) -> list[PageTemplate]:
@@ -41,13 +43,17 @@ def learn_site(sample: Sequence[Page]) -> list[PageTemplate]:
         for page in pages:
             outline = Outline(page, paths)
             specimens.append(Specimen(outline, outline.pieces, normal(" ".join(outer_names(page).values()))))
-        title = affixes_of([page.title for page in pages])
-        templates.append(PageTemplate(core, vocabulary, title, fixed_items(pages), learn_template(specimens)))
+        titles, body = [page.title for page in pages], learn_template(specimens)
+        is_nameless = not body.shows_name and 2 * len(set(titles)) <= len(pages)
+        templates.append(
+            PageTemplate(core, vocabulary, affixes_of(titles), fixed_items(pages), body, is_nameless)
+        )
     return templates
 
 
 class SiteReader:
     def __init__(self, templates: Sequence[PageTemplate]) -> None:
+        self.needs_anchors = any(template.is_nameless for template in templates)
         self._templates = templates
         self._cores = [template.core for template in templates]
         self._paths = [Paths(template.vocabulary) for template in templates]

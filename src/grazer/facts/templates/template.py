@@ -38,7 +38,9 @@ class Template(Struct, frozen=True):
     has_columns: bool
     fields: FieldRules
     places: PlaceRules
-    names: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    """The fields that may hold the name, the likeliest first."""
+    shows_name: bool = False
 
     def read(
         self, outline: Outline, pieces: Sequence[Piece], columns: Columns | None = None
@@ -48,7 +50,13 @@ class Template(Struct, frozen=True):
             columns = find_columns(outline, self.roles) if self.has_columns else Columns()
         values = _values(outline, Sweep(outline, pieces, self.roles, columns), self)
         texts = first_texts(outline.text, [value for value in values if value.field in self.names])
-        return {field: texts[field] for field in self.names if field in texts}, values
+        names = {field: texts[field] for field in self.names if field in texts}
+        for field, name in list(names.items()):
+            # The words that all names have around them may be part of them, as "Lake" is.
+            prefix, suffix = (self.places.places or {}).get(field, ("", ""))
+            if (prefix or suffix) and (whole := prefix + name + suffix) in outline.text:
+                names[f"{field} in full"] = whole
+        return names, values
 
 
 def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Template:
@@ -58,11 +66,11 @@ def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Templ
     fields = learn_fields([(sweep.fields, each.outside) for each, sweep in sweeps])
     places, examples = learn_places([(each.outline, s.loose) for each, s in sweeps], roles, listed=listed)
     has_columns = any(found.skipped for found in columns.values())
-    draft = Template(roles, has_columns, fields, places, ())
+    draft = Template(roles, has_columns, fields, places)
     texts = [
         (first_texts(e.outline.text, _values(e.outline, sweep, draft)), e.outside) for e, sweep in sweeps
     ]
-    return Template(roles, has_columns, fields, places, learn_names(texts, examples))
+    return Template(roles, has_columns, fields, places, *learn_names(texts, examples))
 
 
 def vocabulary_of(sample: Sequence[Sequence[Node]], share: float = MIN_CLASS_SHARE) -> frozenset[str]:

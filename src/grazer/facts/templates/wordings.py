@@ -143,24 +143,28 @@ def _labels(census: _Census, places: set[int]) -> set[Wording]:
         for wording, use in census.uses.items()
         if not use.example.cue and census.reaches(wording, STEADY) and _may_label(use)
     }
-    varying = [wording for wording, use in steady.items() if use.varies]
-    peers = Counter(shape for shape, _ in [*varying, *labels])
-    for wording in varying:
-        piece = steady[wording].example
-        stands_out = (
-            piece.box >= 0 and piece.marks & (Mark.BOLD | Mark.HEADING) and not piece.marks & Mark.LINK
-        )
-        if peers[wording[0]] > 1 or stands_out:
-            labels.add(wording)
+    varying = {wording for wording, use in steady.items() if use.varies}
     # A label that stands over other labels has no changing successor.
-    inner = labels | {w for w, use in census.uses.items() if not places.isdisjoint(use.places)}
-    for wording, use in steady.items():
-        if use.successors and not use.example.marks & Mark.LINK:
-            (shape, text), count = use.successors.most_common(1)[0]
-            is_set_apart = use.example.leads or use.example.marks & (Mark.BOLD | Mark.HEADING)
-            if is_set_apart and 2 * count > use.pages and (shape, text.partition(":")[0].strip()) in inner:
-                labels.add(wording)
-    return labels
+    inner = labels | varying | {w for w, use in census.uses.items() if not places.isdisjoint(use.places)}
+    outer = {wording for wording, use in steady.items() if wording not in varying and _heads(use, inner)}
+    peers = Counter(shape for shape, _ in labels | varying | outer)
+    for wording in varying:
+        if peers[wording[0]] > 1 or _stands_out(steady[wording].example):
+            labels.add(wording)
+    inner -= varying - labels
+    return labels | {wording for wording in outer if _heads(steady[wording], inner)}
+
+
+def _heads(use: _Use, labels: set[Wording]) -> bool:
+    piece = use.example
+    if not use.successors or piece.marks & Mark.LINK or not (piece.leads or _stands_out(piece)):
+        return False
+    (shape, text), count = use.successors.most_common(1)[0]
+    return 2 * count > use.pages and (shape, text.partition(":")[0].strip()) in labels
+
+
+def _stands_out(piece: Piece) -> bool:
+    return piece.box >= 0 and piece.marks & (Mark.BOLD | Mark.HEADING) > 0 and not piece.marks & Mark.LINK
 
 
 def _may_label(use: _Use) -> bool:

@@ -19,7 +19,7 @@ def learn_by_templates(
     job: Job, shards: Sequence[Shard], seeds: Stored, *, synonyms: Sequence[Sequence[str]] = ()
 ) -> Extraction:
     values = read_records(job, shards)
-    resolved = job.one(RESOLVE, seeds, [file.part("records") for file in values], synonyms)
+    resolved = job.one(RESOLVE, seeds, values, synonyms)
     orders = (order.as_py() for order in resolved.part("orders").read()["orders"])
     observations = job.map(OBSERVE, zip(page_files(shards), values, orders, strict=True))
     reports = {

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 from msgspec import Struct, msgpack
 
-from grazer.facts.entities.resolution import Outcome
+from grazer.facts.entities.outcomes import Outcome
 from grazer.jobs.full.reading import STRUCTURE, table_of
 from grazer.jobs.stages import Step
 from grazer.schemas import OBSERVATIONS

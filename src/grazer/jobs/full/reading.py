@@ -8,6 +8,7 @@ import pyarrow as pa
 from msgspec import msgpack
 
 from grazer.facts.entities.profiles import pack_fields
+from grazer.facts.templates.names import anchors_of
 from grazer.facts.templates.records import Record
 from grazer.facts.templates.site import PageTemplate, SiteReader, learn_site
 from grazer.jobs.pages import Shard
@@ -18,13 +19,13 @@ from grazer.store.results import Stored
 from grazer.text.digests import digest
 
 # Raise this with any change to facts/layout or facts/templates.
-VERSION = 1
+VERSION = 2
 
-# A template on a fiftieth of a site's pages mostly gets the few that it needs. Long pages show more
+# A template on a thirtieth of a site's pages mostly gets the few that it needs. Long pages show more
 # each, so their sample ends early, at this many characters.
-SAMPLE_PAGES = 200
-SAMPLE_TEXT = 1_200_000
-MIN_SAMPLE_PAGES = 24
+SAMPLE_PAGES = 128
+SAMPLE_TEXT = 500_000
+MIN_SAMPLE_PAGES = 20
 
 STRUCTURE = ("blocks", "nodes", "data")
 
@@ -46,10 +47,11 @@ VALUES = pa.schema(
         ("end", pa.int32()),
     ]
 )
+ANCHORS = pa.schema([("url", pa.string()), ("text", pa.string())])
 
 
 def read_records(job: Job, shards: Sequence[Shard]) -> list[Stored]:
-    """For each file of pages its VALUES, with its RECORDS as a part."""
+    """For each file of pages its VALUES, with its RECORDS and ANCHORS as parts."""
     large = [shard for shard in shards if len(shard.files) > 1]
     learned = job.map(_LEARN, [(shard.files,) for shard in large])
     # Stored by content, so that a site's old pages are read again only if new ones changed its templates.
@@ -77,19 +79,23 @@ def _learn(files: Sequence[Stored]) -> pa.Table:
     return pa.table({"templates": [msgpack.encode(learn_site(sample), order="deterministic")]})
 
 
-def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table]:
+def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table, pa.Table]:
     """A file without `templates` holds its sites whole, and they are learned on the spot."""
-    tables = _Tables()
-    for _, group in groupby(load_pages(file, STRUCTURE), lambda page: page.site):
-        pages: Iterable[Page] = group
+    tables, nameless = _Tables(), set()
+    for site, group in groupby(load_pages(file, STRUCTURE), lambda page: page.site):
+        pages = list(group)
         if templates is None:
-            reader = SiteReader(learn_site(_sample(pages := list(group))))
+            reader = SiteReader(learn_site(_sample(pages)))
         else:
             reader = SiteReader(msgpack.decode(templates.read()[0][0].as_py(), type=list[PageTemplate]))
+        if reader.needs_anchors:
+            nameless.add(site)
         for page in pages:
             for record in reader.read(page):
                 tables.add(page, record)
-    return table_of(tables.values, VALUES), table_of(tables.records, RECORDS)
+    linking = (page for page in load_pages(file, ("links",)) if page.site in nameless) if nameless else ()
+    anchors = sorted({anchor for page in linking for anchor in anchors_of(page)})
+    return table_of(tables.values, VALUES), table_of(tables.records, RECORDS), table_of(anchors, ANCHORS)
 
 
 class _Tables:
@@ -113,4 +119,4 @@ def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
 
 
 _LEARN = Step("sampled", VERSION, _learn)
-_READ = Step("records", VERSION, _read, parts=("records",))
+_READ = Step("records", VERSION, _read, parts=("records", "anchors"))

@@ -1,5 +1,6 @@
 """The one stage that sees all sites: which record is about which entity."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from sys import intern
@@ -13,6 +14,7 @@ from grazer.facts.entities.profiles import Profile, name_key
 from grazer.facts.entities.registry import Entity, Registry
 from grazer.facts.entities.relevance import Relevance
 from grazer.facts.entities.resolution import Resolution
+from grazer.facts.templates.names import ANCHORS
 from grazer.jobs.full.observing import Link, Orders
 from grazer.jobs.full.reading import table_of
 from grazer.jobs.stages import Step
@@ -39,6 +41,7 @@ def _resolve(
 ) -> tuple[pa.Table, pa.Table, pa.Table]:
     by_file = [list(_profiles(file)) for file in files]
     records = [record for profiles in by_file for record in profiles]
+    _add_anchors(records, files)
     rows = seeds.read()
     registry = Registry(rows.num_rows, synonyms)
     relevance = Relevance(records) if rows.num_rows > ALL_SEEDS else None
@@ -58,9 +61,21 @@ def _resolve(
 
 
 def _profiles(file: Stored) -> Iterator[Profile]:
-    columns = file.read(["url", "template", "form", "names", "fields"]).columns
+    columns = file.part("records").read(["url", "template", "form", "names", "fields"]).columns
     for url, template, form, names, fields in zip(*(column.to_pylist() for column in columns), strict=True):
         yield Profile(url, intern(template), form, {intern(source): name for source, name in names}, fields)
+
+
+def _add_anchors(records: Sequence[Profile], files: Sequence[Stored]) -> None:
+    """Of the texts that link to a page, its name is the one that links to the fewest others."""
+    anchors = pa.concat_tables([file.part("anchors").read() for file in files])
+    pairs = set(zip(anchors["url"].to_pylist(), anchors["text"].to_pylist(), strict=True))
+    targets = Counter(text for _, text in pairs)
+    names = dict(sorted(pairs, key=lambda pair: (targets[pair[1]], len(pair[1]), pair[1]), reverse=True))
+    for record in records if names else ():
+        name = names.get(record.url) or names.get(record.url.removesuffix("index.html"))
+        if name and record.form != "listed":
+            record.names = {ANCHORS: name} | record.names
 
 
 def _seeds(rows: pa.Table) -> Iterator[tuple[str, list[str], list[tuple[str, str]]]]:
