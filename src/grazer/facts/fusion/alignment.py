@@ -205,9 +205,8 @@ class Alignment:
         return [number for number in self._members[self._group[member]] if number not in self._tables]
 
     def _score(self, one: int, other: int) -> float:
-        return (
-            self._agreement(one, other).strength(doubt=1) + WORDING_CREDIT * self._likeness(one, other) ** 2
-        )
+        strength = self._agreement(one, other).strength(doubt=1)
+        return strength + WORDING_CREDIT * self._likeness(one, other) ** 2
 
     def _agreement(self, one: int, other: int) -> Agreement:
         return self.agreement(max(one, other), min(one, other))

@@ -12,6 +12,8 @@ MAX_RIVALS = 12
 TWIN_WEIGHT = 0.3
 # Where another site has a number, a zero often stands for "unknown".
 ZERO_WEIGHT = 0.5
+# Several sentences of one site are worth more than one, but no more than this.
+MAX_REPEAT_WEIGHT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +47,13 @@ class Voices:
     """A site and its copies share a number."""
     family: Ints
     """Voices that may have one source share a number."""
+    prose: Flags
 
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
     fact: Ints
     """Of each statement."""
-    exact: Flags
-    """Whether a statement gives its fact in full precision."""
     identity: Hashes
     """Of each fact's value. This and the next five have a row to each fact."""
     cell: Ints
@@ -66,10 +67,12 @@ class Ballot:
     near: tuple[Ints, Ints]
     """Pairs of rivals that differ by less than the attribute's tolerance."""
     vote_fact: Ints
-    """This and the next two have a row to each field that gives a fact."""
+    """This and the next three have a row to each field that gives a fact."""
     vote_field: Ints
     vote_share: Floats
-    """What is left of a vote when copies and repeats have been counted once."""
+    """What is left of a vote when copies have been counted once."""
+    vote_focus: Floats
+    """Where only one value can be true: a field that gives several divides its vote, and prose repeats it."""
     sources: Floats
     """The voices for each fact."""
     voters: Floats
@@ -97,18 +100,16 @@ def tally(said: Statements, voices: Voices, tolerance: Floats) -> Ballot:
     family, _ = groups(vote_fact[spoken], voices.family[vote_field[spoken]])
     twins = totals(family, None, len(spoken))[family][voice]
     share = (1 + TWIN_WEIGHT * (twins - 1)) / twins / totals(voice, None, len(spoken))[voice]
-    # A site that gives one value ten times and its rival once means the first.
-    mentions = totals(voice[vote], None, len(spoken))
-    voter, entered = groups(contest[vote_fact[spoken]], voices.voice[vote_field[spoken]])
-    share *= np.sqrt(mentions / maxima(voter, mentions, len(entered))[voter])[voice]
-
+    _, entered = groups(contest[vote_fact], voices.voice[vote_field])
+    answer, _ = groups(contest[vote_fact], vote_field)
+    in_prose = np.minimum(np.sqrt(totals(vote, None, len(cast))), MAX_REPEAT_WEIGHT)
+    focus = np.where(voices.prose[vote_field], in_prose, 1 / totals(answer, None, len(cast))[answer])
     rivalled = totals(contest, None, len(opening))[contest] > 1
     share *= np.where(rivalled & (said.number[lead] == 0), ZERO_WEIGHT, 1)[vote_fact]
 
     sources = totals(vote_fact[spoken], None, facts)
     return Ballot(
         fact=fact,
-        exact=(root[variant] == variant) | np.isnan(said.number[lead])[fact],
         identity=identity[lead],
         cell=cell[lead],
         contest=contest,
@@ -119,8 +120,9 @@ def tally(said: Statements, voices: Voices, tolerance: Floats) -> Ballot:
         vote_fact=vote_fact,
         vote_field=vote_field,
         vote_share=share,
+        vote_focus=focus,
         sources=sources,
-        voters=totals(contest[vote_fact[spoken[entered]]], None, len(opening)),
+        voters=totals(contest[vote_fact[entered]], None, len(opening)),
     )
 
 

@@ -26,6 +26,8 @@ from grazer.facts.fusion.truth import weigh
 # No count of web pages makes a fact certain; only the user's verdict does.
 MAX_CONFIDENCE = 0.99
 CONFIDENCE_DIGITS = 4
+# The usual form of a number is shown, unless another has more than one digit more.
+MAX_COARSENESS = 10.5
 
 
 def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
@@ -36,10 +38,11 @@ def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
     said = as_merged(as_written(claims, entity, model.fields), claims, model.fields)
     ballot = tally(said, model.voices, model.attributes["tolerance"].to_numpy())
     reliability, many = model.fields["reliability"].to_numpy(), model.attributes["many"].to_numpy()
-    belief = followed(ballot, weigh(ballot, reliability, many), model.fields["favour"].to_numpy())
-
     is_seed = pc.equal(claims["kind"], SEED).to_numpy()
-    merit, start = _merit(claims, ballot, reliability[said.field]), claims["start"].to_numpy()
+    seed = totals(ballot.fact, is_seed, len(ballot.cell)) > 0
+    belief = followed(ballot, weigh(ballot, reliability, many), model.fields["favour"].to_numpy(), seed)
+
+    merit, start = _merit(claims, said, ballot.fact, reliability[said.field]), claims["start"].to_numpy()
     by_merit, place = ranks(ballot.fact, -merit, said.field.astype(np.int64) << 32 | start)
     lead = by_merit[place == 0]
     best, rank = _winners(ballot, many, belief.likely, belief.preference, start[lead])
@@ -47,23 +50,25 @@ def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
     fact_id = _hex(
         mix(hashes(ids)[entity[lead]], hashes(names.to_pylist())[ballot.attribute], ballot.identity)
     )
-    seed = totals(ballot.fact, is_seed, len(lead)) > 0
 
-    facts = {
-        "fact_id": fact_id,
-        **{name: claims[name].take(lead) for name in ("entity_id", "entity")},
-        "attribute": names.take(ballot.attribute),
-        **_values(claims, said, lead, model),
-        "confidence": np.minimum(belief.likely, MAX_CONFIDENCE).round(CONFIDENCE_DIGITS)
-        * ~said.missing[lead],
+    by_id, by_name = (np.argsort(pc.sort_indices(each).to_numpy()) for each in (pa.array(ids), names))
+    order = np.lexsort((rank, by_name[ballot.attribute], by_id[entity[lead]]))
+    known = ~said.missing[lead]
+    judged = {
+        "confidence": np.minimum(belief.likely, MAX_CONFIDENCE).round(CONFIDENCE_DIGITS) * known,
         "sources": (ballot.sources - seed).astype(np.int32),
         "seed": seed,
         "best": best,
-        "year": pa.array(ballot.year, mask=ballot.year == 0),
-        "conflict": _conflicts(ballot) & ~many[ballot.attribute] & ~said.missing[lead],
+        "conflict": _conflicts(ballot) & ~many[ballot.attribute] & known,
     }
-    by_id, by_name = (np.argsort(pc.sort_indices(each).to_numpy()) for each in (pa.array(ids), names))
-    order = np.lexsort((rank, by_name[ballot.attribute], by_id[entity[lead]]))
+    facts = {
+        "fact_id": fact_id.take(order),
+        **{name: claims[name].take(lead[order]) for name in ("entity_id", "entity")},
+        "attribute": names.take(ballot.attribute[order]),
+        **_values(claims, said, lead[order], model),
+        "year": pa.array(ballot.year[order], mask=ballot.year[order] == 0),
+        **{name: column[order] for name, column in judged.items()},
+    }
 
     rows = by_merit[~is_seed[by_merit]]
     rows = rows[np.argsort(np.argsort(order)[ballot.fact[rows]], kind="stable")]
@@ -73,19 +78,21 @@ def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
         "attribute": names.take(ballot.attribute[fact]),
         "quoted": np.diff(fact, prepend=-1) != 0,
     }
-    return (
-        pa.table([facts[name] for name in FACTS.names], schema=FACTS).take(order),
-        pa.table(
-            [evidence[n] if n in evidence else claims[n].take(rows) for n in EVIDENCE.names], schema=EVIDENCE
-        ),
-    )
+    evidence |= {name: claims[name].take(rows) for name in EVIDENCE.names if name not in evidence}
+    return pa.table(facts, schema=FACTS), pa.table(evidence, schema=EVIDENCE)
 
 
-def _merit(claims: pa.Table, ballot: Ballot, reliability: Floats) -> Floats:
-    """How well a claim stands for its fact: in full precision, in the usual spelling, from a good source."""
-    spelling, first = groups(ballot.fact, claims["spelling"].to_numpy())
-    usual = totals(spelling, reliability, len(first))[spelling]
-    return np.asarray(ballot.exact + (usual + reliability / 10) / (usual + reliability / 10 + 1))
+def _merit(claims: pa.Table, said: Statements, fact: Ints, reliability: Floats) -> Floats:
+    """How well a claim stands for its fact: precise enough, then as most sources have it, then unconverted."""
+    slack = np.where(np.isnan(said.other), said.slack, np.inf)
+    slack[np.isnan(said.number)] = np.inf
+    finest = np.full(fact.max() + 1, np.inf)
+    np.minimum.at(finest, fact, slack)
+    form = np.where(np.isnan(said.number), claims["spelling"].to_numpy(), said.number.view(np.uint64))
+    spelling, first = groups(fact, form)
+    usual = totals(spelling, reliability, len(first))[spelling] + reliability / 100
+    usual += (said.number == claims["number"].to_numpy()) / 2 + (slack == finest[fact]) / 3
+    return np.asarray((slack <= MAX_COARSENESS * finest[fact]) + usual / (usual + 1))
 
 
 def _winners(

@@ -12,14 +12,13 @@ from grazer.facts.fusion.arrays import Flags, Floats, leaders, maxima, totals
 from grazer.facts.fusion.ballots import Ballot
 from grazer.facts.fusion.truth import Belief, weigh
 
-# A field is followed when the examples side with it against the other sites at least so often,
-MIN_WINS = 3
-# and when it is at least this likely to be right the next time that the two differ.
-MIN_FAVOUR = 0.7
+# Trust in a field is its lead in the examples that told it from the rest, over their number plus this.
+# So one such example settles a close vote, and it takes two to overturn a clear one.
+DOUBT = 1.2
 
 
 def favour(ballot: Ballot, reliability: Floats, is_column: Flags, many: Flags) -> Floats:
-    """For each field, the chance that it is right when it goes against the rest; 0 if it is not followed."""
+    """For each field, how far it is trusted over the vote; 0 for nearly all."""
     facts, fields = len(ballot.contest), len(is_column)
     given = is_column[ballot.vote_field]
     seeded = totals(ballot.vote_fact, given, facts) > 0
@@ -31,15 +30,17 @@ def favour(ballot: Ballot, reliability: Floats, is_column: Flags, many: Flags) -
     fact, field = ballot.vote_fact[counted], ballot.vote_field[counted]
     wins = totals(field, seeded[fact] & ~seeded[winner[fact]], fields)
     losses = totals(field, ~seeded[fact] & seeded[winner[fact]], fields)
-    chance = (wins + 1) / (wins + losses + 2)
-    return np.where((wins >= MIN_WINS) & (chance >= MIN_FAVOUR), chance, 0)
+    return np.maximum(wins - losses, 0) / (wins + losses + DOUBT)
 
 
-def followed(ballot: Ballot, belief: Belief, favours: Floats) -> Belief:
+def followed(ballot: Ballot, belief: Belief, favours: Floats, seeded: Flags) -> Belief:
     """The belief, moved towards what the followed fields say."""
     facts, contests = len(ballot.contest), len(ballot.voters)
     weight = favours[ballot.vote_field]
-    said = totals(ballot.vote_fact, weight, facts)
+    # Where a site bears out the user's own example, the convention needs no guessing.
+    confirmed = seeded & (ballot.sources > 1)
+    settled = maxima(ballot.contest, confirmed, contests)[ballot.contest]
+    said = np.where(settled, confirmed, totals(ballot.vote_fact, weight, facts))
     share = said / np.maximum(totals(ballot.contest, said, contests), 1e-9)[ballot.contest]
     trust = maxima(ballot.contest[ballot.vote_fact], weight, contests)[ballot.contest]
     one, other = ballot.near

@@ -67,7 +67,8 @@ def survey(
     )
 
     tolerance = np.array([each.tolerance for each in attributes], float)
-    ballot = tally(said, Voices(kin.original[site], kin.family[site]), tolerance)
+    prose = pc.equal(kind, PROSE).to_numpy()
+    ballot = tally(said, Voices(kin.original[site], kin.family[site], prose), tolerance)
     many = _many_valued(ballot, fields, attribute, len(attributes))
     prior = np.array([PRIORS[each] for each in kind.take(first).to_pylist()])
     reliability = truth.estimate(ballot, source, prior, many)
@@ -78,6 +79,7 @@ def survey(
     for name, column in (
         ("voice", kin.original[site]),
         ("family", kin.family[site]),
+        ("prose", prose),
         ("reliability", reliability.fields),
         ("favour", favour(ballot, reliability.fields, pc.equal(kind, SEED).to_numpy(), many)),
     ):

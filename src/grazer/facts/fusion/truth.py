@@ -52,7 +52,9 @@ def weigh(ballot: Ballot, reliability: Floats, many: Flags) -> Belief:
     tempering = (ballot.voters**-DEPENDENCE)[ballot.contest]
     one, other = ballot.near
 
-    votes = totals(ballot.vote_fact, ballot.vote_share * (odds + np.log(WRONG_VALUES)), facts)
+    votes = totals(
+        ballot.vote_fact, ballot.vote_share * ballot.vote_focus * (odds + np.log(WRONG_VALUES)), facts
+    )
     score = tempering * (votes + NEAR_SUPPORT * totals(one, votes[other], facts))
     top = maxima(ballot.contest, score, contests)
     weight = np.exp(score - top[ballot.contest])

@@ -25,11 +25,14 @@ def words(label: str) -> frozenset[str]:
 def likeness(one: str, other: str) -> float:
     """From 0, with no word in common, to 1 for the same words."""
     ours, theirs = words(one), words(other)
-    shared = len(ours & theirs) + ABBREVIATION_CREDIT * sum(
-        any(_abbreviates(word, full) or _abbreviates(full, word) for full in theirs - ours)
+    rest = theirs - ours
+    beginnings = {word[:MIN_ABBREVIATION] for word in rest}
+    abbreviated = sum(
+        any(_abbreviates(word, full) or _abbreviates(full, word) for full in rest)
         for word in ours - theirs
+        if word[:MIN_ABBREVIATION] in beginnings
     )
-    return min(1.0, 2 * shared / (len(ours) + len(theirs)))
+    return min(1.0, 2 * (len(ours & theirs) + ABBREVIATION_CREDIT * abbreviated) / (len(ours) + len(theirs)))
 
 
 def _abbreviates(word: str, full: str) -> bool:
