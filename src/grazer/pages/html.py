@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import accumulate
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from grazer.pages.links import resolve
 from grazer.pages.parsing import parse_html
