@@ -70,7 +70,7 @@ class Alignment:
 
     def groups(self, candidates: Iterable[tuple[int, int]]) -> list[list[int]]:
         """The attributes, given the pairs of profiles that are worth comparing."""
-        for _, one, other in sorted(self._links(candidates)):
+        for _, _, one, other in sorted(self._links(candidates)):
             vouched = one in self._tables or other in self._tables
             if vouched or self._leaders_agree(one, other):
                 self._join(one, other)
@@ -84,25 +84,27 @@ class Alignment:
                 self.matched_by.setdefault(column, "header")
         return sorted(self._members.values())
 
-    def _links(self, candidates: Iterable[tuple[int, int]]) -> list[tuple[float, int, int]]:
-        """The pairs whose values agree, each after its turn: a column's first, then those that are equal."""
+    def _links(self, candidates: Iterable[tuple[int, int]]) -> list[tuple[int, float, int, int]]:
+        """The pairs whose values agree, each after its turn and its negated score.
+
+        A column's best fields go first, then equal fields, then a column's other fields, then the rest.
+        """
         links = []
         offers: dict[int, list[tuple[float, int]]] = defaultdict(list)
         for one, other in candidates:
             if (one in self._tables) == (other in self._tables):
                 if (score := self._score(one, other)) >= MIN_STRENGTH:
                     same = self._agreement(one, other).same
-                    links.append((2 - same if same >= EQUAL_SHARE else 4 - score, one, other))
+                    links.append((1, -same, one, other) if same >= EQUAL_SHARE else (3, -score, one, other))
             else:
                 column, field = (one, other) if one in self._tables else (other, one)
                 offers[column].append((self._agreement(column, field).strength(doubt=0.5), field))
         for column, offered in offers.items():
-            bar = max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * max(offered)[0])
-            links += [
-                (-strength - HEADER_CREDIT * self._likeness(column, field), column, field)
-                for strength, field in offered
-                if strength >= bar
-            ]
+            best, _ = max(offered)
+            for strength, field in offered:
+                if strength >= max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * best):
+                    score = strength + HEADER_CREDIT * self._likeness(column, field)
+                    links.append((0 if strength >= best - HEADER_CREDIT / 2 else 2, -score, column, field))
         return links
 
     def _join_by_hints(self) -> None:

@@ -89,7 +89,16 @@ def _attribute(name: str, group: Sequence[int], profiles: Sequence[Profile]) -> 
                     conversions[number] = agreement.conversion.then(onward)
                     placed.append(number)
                     break
-    if any(profiles[number].type == "date" for number in numeric[:1]):
+    # A column without examples is no witness, but its header may ask for a unit.
+    asked = next(
+        (profiles[n].unit for n in group if profiles[n].kind == SEED and profiles[n].hint == name), ""
+    )
+    if dimension(asked) and dimension(unit) and (onward := declared(unit, asked)):
+        unit, conversions = (
+            asked,
+            {number: each and each.then(onward) for number, each in conversions.items()},
+        )
+    if profiles[numeric[0]].type == "date":
         type = "date"
     tolerance = 0 if type == "date" else TOLERANCE * profiles[numeric[0]].spread
     return Attribute(name, type if types[True] >= types[False] else "text", unit, tolerance, conversions)

@@ -97,12 +97,14 @@ def _field_keys(observations: pa.Table) -> Hashes:
 
 
 def _gaps(observations: pa.Table) -> Ints:
-    """The characters between each value and the one before it on its page."""
+    """The characters between each value and its neighbour on the page, or for a lone one the page's start."""
     page, _ = coded(observations["capture_id"])
     start, end = observations["start"].to_numpy(), observations["end"].to_numpy()
     order = np.lexsort((start, page))
-    gaps = np.zeros(len(order), np.intp)
-    gaps[order[1:]] = (start[order[1:]] - end[order[:-1]]) * (page[order[1:]] == page[order[:-1]])
+    neighbours = page[order[1:]] == page[order[:-1]]
+    earlier, later = order[:-1][neighbours], order[1:][neighbours]
+    gaps = start.astype(np.intp)
+    gaps[earlier] = gaps[later] = start[later] - end[earlier]
     return gaps
 
 

@@ -31,7 +31,7 @@ class Wordings:
     attribute: Ints
     spelling: Hashes
     setting: Hashes
-    """Of the label, the text, and its distance from the value before it."""
+    """Of the label, the text, and its distance from the next value."""
 
 
 @dataclass(frozen=True, slots=True)

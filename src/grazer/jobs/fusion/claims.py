@@ -50,25 +50,23 @@ def type_claims(job: Job, seeds: Stored, observations: Sequence[Stored]) -> tupl
 
 def partitions(job: Job, claims: Claims) -> list[Claims]:
     """Ranges of entities, each with few enough claims to be resolved in memory."""
-    with query(stored=claims.files) as db:
-        ((rows,),) = db.execute("SELECT count(*) FROM stored").fetchall()
-    if rows <= PARTITION_ROWS:
+    if sum(file.read([]).num_rows for file in claims.files) <= PARTITION_ROWS:
         return [claims]
     ordered = job.one(_SORT, claims)
     with query(stored=ordered) as db:
-        cuts = db.execute(
-            f"SELECT DISTINCT entity_id FROM stored QUALIFY row_number() OVER () % {PARTITION_ROWS} = 0 ORDER BY 1"
-        ).fetchall()
+        cuts = db.execute(f"""
+            SELECT DISTINCT entity_id FROM stored
+            QUALIFY row_number() OVER () % {PARTITION_ROWS} = 0 ORDER BY entity_id""").fetchall()
     starts = ["", *(cut for (cut,) in cuts)]
     return [Claims((ordered,), Regrouping(), *ends) for ends in zip(starts, [*starts[1:], None], strict=True)]
 
 
 def _type(file: Stored, are_seeds: bool) -> Iterator[pa.Table]:
     yield CLAIMS.empty_table()
-    with query(threads=1, stored=file) as db:
-        for batch in db.sql("FROM stored").to_arrow_reader(BATCH_ROWS):
-            rows = pa.Table.from_batches([batch])
-            yield claims_of(seed_observations(rows) if are_seeds else rows)
+    stored = file.read()
+    for start in range(0, stored.num_rows, BATCH_ROWS):
+        rows = stored.slice(start, BATCH_ROWS)
+        yield claims_of(seed_observations(rows) if are_seeds else rows)
 
 
 def _sort(claims: Claims) -> Iterator[pa.Table]:
@@ -79,5 +77,5 @@ def _sort(claims: Claims) -> Iterator[pa.Table]:
             yield pa.Table.from_batches([batch]).cast(CLAIMS)
 
 
-_TYPE = Step("claims", 2, _type)
+_TYPE = Step("claims", 3, _type)
 _SORT = Step("sorted_claims", 1, _sort)
