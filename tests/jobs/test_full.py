@@ -83,7 +83,7 @@ _HEADER = "<tr><th>Name</th><th>Keeper</th><th>Height</th><th>Built</th><th>Coas
 LISTS = {
     "table": f"<table>{_HEADER}{rows(_ROW)}</table>",
     "plain-header": f"<table>{_HEADER.replace('th>', 'td>')}{rows(_ROW)}</table>",
-    "parts": f"<table>{_HEADER}{rows(_ROW, LIGHTS[:9])}<tr><th colspan=5>Far</th></tr>{rows(_ROW, LIGHTS[9:])}</table>",
+    "parts": f"<table>{_HEADER}{rows(_ROW, LIGHTS[:9])}<tr><th colspan=5>Far{rows(_ROW, LIGHTS[9:])}</table>",
     "cards": rows("<div class=card><h3><a href=x>{0.name}</a></h3>{1}<a href=y>More</a></div>"),
     "cards-in-rows": "".join(
         f"<div class=row>{rows('<article><h3>{0.name}</h3>{1}</article>', LIGHTS[n : n + 3])}</div>"
@@ -222,3 +222,17 @@ def test_links_name_the_pages_that_do_not_name_themselves(learn):
         "a.example", lambda light: document("Light", repeat("<p><b>{}:</b> {}</p>", fields_of(light)))
     )
     assert by_entity(learn(pages | {"a.example/index.html": index})) == ALL
+
+
+def test_a_shop_that_words_its_names_and_sets_its_prices_otherwise_is_read(learn):
+    def make(light):
+        price = f"<span class=cost>${int(light.built) % 97 * 11 + 52}.99</span>"
+        body = f"<h1>{light.name} {light.code} scale model, boxed</h1><p class=by>{light.keeper}</p>{price}"
+        return document("Shop", body)
+
+    seeds = [(f"{x.name} {x.code} Model", x.keeper, f"${int(x.built) % 97 * 11 + 50}.00") for x in LIGHTS[:6]]
+    found = by_entity(
+        learn(site("shop.example", make), [("name", "maker", "price"), *seeds]), key="attribute"
+    )
+    assert len(found) == len(LIGHTS)
+    assert all(fields.keys() == {"maker", "price"} for fields in found.values())

@@ -23,8 +23,8 @@ class Light:
         return self.name.lower().replace(" ", "-")
 
 
-_NAMES = """Arvik Brannock Corvane Dunmarrow Eskeby Fallowen Garthby Hollin Iskar Jorvale Kestrow Lundry Marrick
-Norhaven Ostrand Pellin Quarrow Rendal Skarne Tolvik Ulmsby Varrow Wexmoor Yarnick""".split()  # noqa: SIM905
+_NAMES = """Arvik Brannock Corvane Dunmarrow Eskeby Fallowen Garthby Hollin Iskar Jorvale Kestrow Lundry
+Marrick Norhaven Ostrand Pellin Quarrow Rendal Skarne Tolvik Ulmsby Varrow Wexmoor Yarnick""".split()  # noqa: SIM905
 _FIRST = ["Ada", "Bram", "Cora", "Dirk", "Edda", "Finn", "Gerd"]
 LIGHTS = [
     Light(

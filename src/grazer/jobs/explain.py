@@ -87,7 +87,8 @@ def _explain_name(folder: Folder, name: str) -> Explanation:
     with knowledge(folder) as db:
         ids = find_entities(db, name)
         read = db.execute(
-            "SELECT capture_id FROM evidence WHERE entity_id IN ? GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT ?",
+            """SELECT capture_id FROM evidence WHERE entity_id IN ?
+            GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT ?""",
             [ids or [""], MAX_PAGES],
         ).fetchall()
         found = reasons(folder, capture_ids=[id for (id,) in read], name=name)[:MAX_PAGES]

@@ -12,6 +12,7 @@ from grazer.text.normal import normal
 
 # As near to `normal` as SQL gets, for finding the few pages that have a name.
 _NORMAL = r"trim(regexp_replace(lower(strip_accents({})), '[^\pL\pN]+', ' ', 'g'))"
+_ADVICE = "Add it to the seeds."
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,6 @@ class _Reading:
     attributes: dict[str, str] | None
     records: int | None
     named: int | None
-    corroborated: int | None
     vouched: str | None
 
 
@@ -47,8 +47,8 @@ def reasons(folder: Folder, capture_ids: Sequence[str], name: str | None = None)
         return _by_paper(folder, capture_ids, name)
     with query(readings=current(folder, "readings"), templates=current(folder, "templates")) as db:
         rows = db.execute(
-            f"""SELECT capture_id, url, template, form, names, problem, verdict, source, attributes, records, named,
-                corroborated, vouched
+            f"""SELECT capture_id, url, template, form, names, problem, verdict,
+                source, attributes, records, named, vouched
             FROM readings LEFT JOIN templates USING (template)
             WHERE capture_id IN $ids OR ($name IS NOT NULL
                 AND list_contains([{_NORMAL.format("each")} FOR each IN map_values(names)], $name))
@@ -94,11 +94,11 @@ def _reason(reading: _Reading) -> str:
         case Outcome.NAME_ONLY:
             return "It names a known entity, but none of that entity's known facts was found on it."
         case Outcome.UNNAMED:
-            return f"None of its names ({names}) is a known entity's, or one fits several as well. Add it to the seeds."
+            return f"None of its names ({names}) is that of exactly one known entity. {_ADVICE}"
         case Outcome.UNVOUCHED if not reading.named:
-            return f"No page of its template names a known entity. Its own names are {names}. Add some to the seeds."
+            return f"No page of its template names a known entity. Its own names are {names}. {_ADVICE}"
         case Outcome.UNVOUCHED:
-            return f"Not read: {matched}, but no field of theirs holds a known fact, and names alone do not suffice."
+            return f"Not read: {matched}, but no field of theirs holds a known fact."
         case Outcome.OTHER_KIND:
             return "Its template is read, but it lacks the fields that the known entities have there."
         case Outcome.ASIDE:
@@ -110,7 +110,7 @@ def _field(field: str) -> str:
 
 
 _PAPER = {
-    "relevant": "It is relevant to {name} by its {clues}; it yields facts only if a known one is found on it.",
+    "relevant": "It is relevant to {name} by its {clues}, and is read if a known fact is found on it.",
     "ambiguous": "It was dropped, because it is as relevant to another entity as to {name}.",
     "over the cap": "It was dropped, because {name} has more pages than --pages-per-entity allows.",
     None: "No seed's name is in its title, its headings or the links to it.",
@@ -120,7 +120,8 @@ _PAPER = {
 def _by_paper(folder: Folder, capture_ids: Sequence[str], name: str | None) -> list[Reason]:
     with query(pages=current(folder, "pages"), relevant=current(folder, "paper_pages")) as db:
         rows = db.execute(
-            f"""SELECT capture_id, pages.url, name, clues, verdict FROM pages LEFT JOIN relevant USING (capture_id)
+            f"""SELECT capture_id, pages.url, name, clues, verdict
+            FROM pages LEFT JOIN relevant USING (capture_id)
             WHERE capture_id IN $ids OR {_NORMAL.format("name")} = $name
             QUALIFY row_number() OVER (PARTITION BY capture_id ORDER BY verdict DESC, name) = 1
             ORDER BY capture_id NOT IN $ids, pages.url""",

@@ -11,7 +11,8 @@ from grazer.facts.templates.site import SiteReader, learn_site
 # Each layout has a number and a word that change from page to page.
 LAYOUTS = {
     "a line break parts two values": (
-        "<table><tr><td>Depth</td><td>{n}<br>45</td></tr><tr><td>Wood</td><td><p>{w}</p><p>Ash</p></td></tr></table>",
+        "<table><tr><td>Depth</td><td>{n}<br>45</td></tr>"
+        "<tr><td>Wood</td><td><p>{w}</p><p>Ash</p></td></tr></table>",
         {"Depth": ["120", "45"], "Wood": ["Oak", "Ash"]},
     ),
     "a superscript is an exponent, and a linked one a footnote": (
@@ -34,7 +35,8 @@ LAYOUTS = {
         {"Area / total": ["120 ha"], "Area / land": ["1120 ha"], "Wood": ["Oak"]},
     ),
     "a header that spans columns stands over those under it": (
-        '<table><tr><th rowspan="2">Wood</th><th colspan="2">Depth</th></tr><tr><th>North</th><th>South</th></tr>'
+        '<table><tr><th rowspan="2">Wood</th><th colspan="2">Depth</th></tr>'
+        "<tr><th>North</th><th>South</th></tr>"
         "<tr><td>{w}</td><td>{n} m</td><td>7{n} m</td></tr></table>",
         {"Wood": ["Oak"], "Depth / North": ["120 m"], "Depth / South": ["7120 m"]},
     ),
@@ -80,7 +82,8 @@ LAYOUTS = {
         {"Area (km²)": ["about 120.5 in Oak Bay"]},
     ),
     "links in a row are a list": (
-        "<p><b>Wood:</b> <a href='a'>{w}</a>, <a href='b'>Ash</a> and <a href='c'>Elm</a></p><p><b>Crew:</b> {n}</p>",
+        "<p><b>Wood:</b> <a href='a'>{w}</a>, <a href='b'>Ash</a> and <a href='c'>Elm</a></p>"
+        "<p><b>Crew:</b> {n}</p>",
         {"Wood": ["Oak", "Ash", "Elm"], "Crew": ["120"]},
     ),
     "a line may hold several fields": (

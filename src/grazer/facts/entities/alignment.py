@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import prod
 
-from grazer.facts.entities.likeness import likeness
+from grazer.facts.entities.likeness import WITHIN, likeness
 from grazer.facts.entities.profiles import Fields, marks_of
 from grazer.facts.entities.registry import Column, Entity
 
@@ -16,8 +16,11 @@ MIN_PLACE_RATE = 0.35
 # Between two sites' fields many more pairs are tried, so more agree by chance.
 MIN_SITE_RATE = 0.4
 # Enough fields to recognise an entity by; more would only take time.
-MAX_TELLING = 20
+MAX_TELLING = 14
+# A field with this share of different values tells its records apart.
 IDENTIFYING = 0.8
+# Of two fields that hold an attribute, the one with a label is preferred.
+LABEL_BONUS = 1.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,8 @@ class Verdict:
     conflicts: int = 0
     chance: float = 1.0
     """That a record of this very entity would have these conflicts."""
+    is_contradicted: bool = False
+    """Whether the seed has another value in an identifying field, such as another ISBN."""
 
 
 @dataclass(slots=True)
@@ -41,31 +46,40 @@ class Alignment:
     telling: list[str] = field(default_factory=list)
     """The fields to recognise entities by."""
     identifying: set[str] = field(default_factory=set)
+    labelled: set[str] = field(default_factory=set)
 
     def marks(self, fields: Fields) -> dict[str, frozenset[str]]:
         return {name: marks for name in self.telling if (marks := all_marks(fields.texts.get(name, ())))}
 
     def judge(self, fields: Fields, entity: Entity) -> Verdict:
         agreed, identifying, conflicts = set(), set(), {}
+        is_contradicted = False
         for name in self.telling:
             if not (texts := fields.texts.get(name)):
                 continue
-            trials = []
-            if name in self.attributes:
+            agrees, surest = False, 0.0
+            if columns := self.columns.get(name):
+                marks = all_marks(texts)
+                for column, rate in columns.items():
+                    if known := entity.columns.get(column):
+                        if agrees := not known.isdisjoint(marks):
+                            break
+                        surest = max(surest, rate)
+            if not agrees and name in self.attributes:
                 attribute, rate = self.attributes[name]
-                trials += [(likeness(v, texts) > 0, rate) for a, v in entity.facts if a == attribute]
-            for column, rate in self.columns.get(name, {}).items():
-                if column in entity.columns:
-                    trials.append((not entity.columns[column].isdisjoint(all_marks(texts)), rate))
+                if values := [value for each, value in entity.facts if each == attribute]:
+                    agrees, surest = any(likeness(v, texts) >= WITHIN for v in values), max(surest, rate)
             # By text, so that a value which the page repeats counts once.
-            if any(agrees for agrees, _ in trials):
+            if agrees:
                 agreed.add(texts[0])
                 if name in self.identifying:
                     identifying.add(texts[0])
-            elif trials:
-                conflicts[texts[0]] = max(rate for _, rate in trials)
+            elif surest and (name in self.labelled or name in self.attributes):
+                conflicts[texts[0]] = surest
+                is_contradicted |= name in self.identifying and name in self.attributes and bool(entity.facts)
         chance = prod(1 - rate for rate in conflicts.values())
-        return Verdict(len(agreed), len(identifying), sum(rate > 0.5 for rate in conflicts.values()), chance)
+        serious = sum(rate > 0.5 for rate in conflicts.values())
+        return Verdict(len(agreed), len(identifying), serious, chance, is_contradicted)
 
 
 def align(
@@ -75,7 +89,7 @@ def align(
     skipped = set(names)
     pairs = [({f: t for f, t in fields.texts.items() if t and f not in skipped}, e) for fields, e in matches]
     labelled = {name for fields in sample for name in fields.texts if name not in fields.doubts}
-    alignment = Alignment(_attributes(pairs, labelled), _columns(pairs, template))
+    alignment = Alignment(_attributes(pairs, labelled), _columns(pairs, template), labelled=labelled)
     seen = defaultdict(list)
     for fields in sample:
         for name, texts in fields.texts.items():
@@ -112,19 +126,21 @@ def _attributes(pairs: Pairs, labelled: set[str]) -> dict[str, tuple[str, float]
     merits = {}
     for (name, attribute), different in values.items():
         trials = scores[name, attribute]
-        hits = sum(score > 0 for score in trials)
         # A single match is enough only under a label, and where there was no more to try.
         is_enough = len(different) > 1 or (name in labelled and len(trials) < 3)
-        if is_enough and hits >= (MIN_SEED_RATE if name in labelled else MIN_PLACE_RATE) * len(trials):
-            merits[name, attribute] = (
-                sum(trials) * (1.15 if name in labelled else 1),
-                _rate(hits, len(trials)),
-            )
-    best: dict[str, float] = {}
+        needed = (MIN_SEED_RATE if name in labelled else MIN_PLACE_RATE) * len(trials)
+        if is_enough and sum(score > 0 for score in trials) >= needed:
+            merits[name, attribute] = sum(trials) * (LABEL_BONUS if name in labelled else 1)
+    best: dict[str, str] = {}
     attributes: dict[str, tuple[str, float]] = {}
-    for (name, attribute), (merit, rate) in sorted(merits.items(), key=lambda item: -item[1][0]):
-        if name not in attributes and merit >= 0.9 * best.setdefault(attribute, merit):
-            attributes[name] = (attribute, rate)
+    for (name, attribute), merit in sorted(merits.items(), key=lambda item: -item[1]):
+        if name in attributes:
+            continue
+        first, trials = best.setdefault(attribute, name), scores[name, attribute]
+        # Besides the best field: one as good, and one that stands in for it where it is absent.
+        beside = sum(name in texts and first in texts for texts, _ in pairs)
+        if merit >= 0.9 * merits[first, attribute] or 5 * beside < len(trials):
+            attributes[name] = (attribute, _rate(sum(score >= WITHIN for score in trials), len(trials)))
     return attributes
 
 
@@ -139,7 +155,7 @@ def _columns(pairs: Pairs, template: str) -> dict[str, dict[Column, float]]:
                 holders[mark].append(column)
         for name, found in texts.items() if holders else ():
             with_field[name].add(number)
-            shared = sorted(all_marks(found) & holders.keys())
+            shared = sorted(mark for mark in all_marks(found) if mark in holders)
             for column, mark in {c: m for m in shared for c in holders[m]}.items():
                 agreeing[name, column].append(mark)
     columns: defaultdict[str, dict[Column, float]] = defaultdict(dict)

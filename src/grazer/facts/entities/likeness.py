@@ -7,11 +7,13 @@ from functools import lru_cache
 from grazer.text.normal import tokens
 from grazer.values import agree, parse
 
-SAME, WITHIN, DIFFERENT = 1.0, 0.6, 0.0
+SAME, WITHIN, NEAR, DIFFERENT = 1.0, 0.6, 0.4, 0.0
 # One text may hold the other among a few more words ("Publisher: Gallup Press"), but not in a sentence.
 MAX_OTHER_WORDS = 5
 # Sites round differently, and measure in different years.
 TOLERANCE = 0.005
+# Two shops ask about the same for one thing, which shows where the price is but proves no fact.
+PRICE_TOLERANCE = 0.15
 
 _DIGIT = re.compile(r"\d")
 _OWN_LABEL = re.compile(r"^\D{1,30}:\s+")
@@ -25,7 +27,9 @@ def likeness(known: str, texts: Iterable[str]) -> float:
         others, both_numeric = _words(text)
         if not words or not others:
             continue
-        if words == others or (is_numeric and both_numeric and _agree_as_values(known, text)):
+        if words == others:
+            return SAME
+        if is_numeric and both_numeric and (best := max(best, _as_values(known, text))) == SAME:
             return SAME
         if best < WITHIN and (words < others or others < words):
             fewer, more = sorted((words, others), key=len)
@@ -40,10 +44,12 @@ def _words(text: str) -> tuple[frozenset[str], bool]:
     return frozenset(tokens(text)), _DIGIT.search(text) is not None
 
 
-def _agree_as_values(known: str, text: str) -> bool:
+def _as_values(known: str, text: str) -> float:
     digits = "".join(_DIGIT.findall(known))
     if len(digits) > 6 and digits == "".join(_DIGIT.findall(text)):
-        return True
-    # A tolerance would make neighbours of codes, and of years.
+        return SAME
     value, other = parse(_OWN_LABEL.sub("", known)), parse(text)
-    return agree(value, other, TOLERANCE if value.unit and other.unit else 0.0)
+    # A tolerance would make neighbours of codes, and of years.
+    if agree(value, other, TOLERANCE if value.unit and other.unit else 0.0):
+        return SAME
+    return NEAR if value.type == other.type == "money" and agree(value, other, PRICE_TOLERANCE) else DIFFERENT

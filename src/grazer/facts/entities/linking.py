@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz.fuzz import ratio
-
 from grazer.facts.entities.alignment import Alignment, Verdict, all_marks
-from grazer.facts.entities.profiles import Fields, Profile, is_code, name_key
+from grazer.facts.entities.nearness import Nearness, nearness
+from grazer.facts.entities.profiles import Fields, Profile, is_code, name_key, name_keys
 from grazer.facts.entities.registry import Entity, Registry
 from grazer.facts.entities.vouching import Trial
 
@@ -44,27 +43,23 @@ class Linker:
                 )
                 self._attach(record, next((e for e in twins if self._fits_beside(record, e)), Entity()))
 
-    def relink(self) -> None:
-        """Merge discovered entities with those that later templates have shown to be the same."""
-        registry = self._registry
-        for record in self._names:
-            if (own := registry.owners.get(record)) is None or own.seed:
-                continue
-            for _, entity in sorted(self._matches(record, own), key=lambda match: match[0], reverse=True):
-                if entity.keys and own.by_template.keys().isdisjoint(entity.by_template):
-                    registry.merge(entity, own)
-                    break
+    def relink(self, records: Sequence[Profile]) -> None:
+        """Merge these records' entities with those that later templates have shown to be the same."""
+        for record in records:
+            own = self._registry.owners[record]
+            if not own.seed and record in self._names and (matches := list(self._matches(record, own))):
+                self._registry.merge(max(matches, key=lambda match: match[0])[1], own)
 
     def _attach(self, record: Profile, entity: Entity) -> None:
         self._registry.attach(entity, record, self._names[record], self._alignment.marks(record.fields()))
 
     def _matches(self, record: Profile, other_than: Entity | None = None) -> Iterator[tuple[Merit, Entity]]:
         fields, registry = record.fields(), self._registry
-        keys = list(dict.fromkeys(map(name_key, self._names[record])))
-        tried = {other_than}
+        keys = list(dict.fromkeys(key for name in self._names[record] for key in name_keys(name)))
+        tried: set[Entity] = set()
         for rank, key in enumerate(keys):
             for entity in registry.named(key):
-                if entity not in tried:
+                if entity not in tried and _are_apart(entity, other_than):
                     tried.add(entity)
                     verdict = self._alignment.judge(fields, entity)
                     if _is_namesake(verdict) or (rank and verdict.conflicts > verdict.agreed):
@@ -74,12 +69,12 @@ class Linker:
                     if is_clear and verdict.identifying:
                         return
         for entity, has_code in self._candidates(fields, keys[0]).items():
-            if entity not in tried and entity.keys:
+            if entity not in tried and entity.keys and _are_apart(entity, other_than):
                 verdict = self._alignment.judge(fields, entity)
-                if (nearness := self._nearness(keys, entity)) or verdict.identifying:
-                    if _is_alias(verdict, nearness, has_code=has_code):
-                        level = 3 if has_code or (verdict.identifying > 2 and nearness) else 1
-                        yield (level, verdict.agreed, nearness - 9, verdict.chance), entity
+                near = self._nearness(keys, entity)
+                if _is_alias(verdict, near, has_code=has_code):
+                    level = 3 if has_code or (verdict.identifying > 2 and near) else 1
+                    yield (level, verdict.agreed, -len(keys), near), entity
 
     def _candidates(self, fields: Fields, key: str) -> dict[Entity, bool]:
         """Entities with a rare word of the name or a rare value, and whether that is a code."""
@@ -92,22 +87,11 @@ class Linker:
                         found[entity] = found.get(entity, False) or (len(holders) == 1 and is_code(mark))
         return found
 
-    def _nearness(self, keys: Sequence[str], entity: Entity) -> int:
-        """2 if two names differ only in common words, 1 if they share or nearly share another, else 0."""
-        best = 0
-        for key in keys:
-            words = set(key.split())
-            for other in entity.keys:
-                others = set(other.split())
-                if telling := (words & others) - self._common:
-                    is_within = words <= others or others <= words
-                    if is_within and (words ^ others) <= self._common:
-                        return 2
-                    if is_within or max(map(len, telling)) > 3:
-                        best = 1
-                elif ratio(key, other) >= 80:
-                    best = 1
-        return best
+    def _nearness(self, keys: Sequence[str], entity: Entity) -> Nearness:
+        return max(
+            (nearness(key, other, self._common) for key in keys for other in entity.keys),
+            default=Nearness.NONE,
+        )
 
     def _fits_beside(self, record: Profile, entity: Entity) -> bool:
         """Two records of one template are one entity if they have its name and do not differ."""
@@ -140,16 +124,21 @@ def _names_of(records: Sequence[Profile], trial: Trial) -> dict[Profile, list[st
     }
 
 
+def _are_apart(entity: Entity, other: Entity | None) -> bool:
+    """Whether no template has both. If one does, its site holds them to be two."""
+    return other is None or entity.by_template.keys().isdisjoint(other.by_template)
+
+
 def _is_namesake(verdict: Verdict) -> bool:
     return verdict.chance < NAMESAKE_CHANCE and not verdict.identifying and verdict.conflicts > verdict.agreed
 
 
-def _is_alias(verdict: Verdict, nearness: int, *, has_code: bool) -> bool:
+def _is_alias(verdict: Verdict, near: Nearness, *, has_code: bool) -> bool:
     """The less two names are alike, the more their facts must be."""
-    if has_code and verdict.identifying and (nearness or verdict.agreed > 1 or not verdict.conflicts):
+    if has_code and verdict.identifying and (near or verdict.agreed > 1 or not verdict.conflicts):
         return True
-    if verdict.conflicts > verdict.agreed:
+    if verdict.conflicts > verdict.agreed or (verdict.is_contradicted and verdict.identifying < 3):
         return False
-    if nearness == 2:
-        return verdict.identifying > 0 or not verdict.conflicts
-    return verdict.identifying >= (1 if nearness else 2) and verdict.identifying > verdict.conflicts
+    if near:
+        return verdict.identifying > 0 or (near is Nearness.CLOSE and not verdict.conflicts)
+    return verdict.identifying >= 2 and verdict.identifying > verdict.conflicts

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from grazer.facts.entities.alignment import all_marks
-from grazer.facts.entities.likeness import likeness
+from grazer.facts.entities.likeness import SAME, WITHIN, likeness
 from grazer.facts.entities.profiles import Fields, Profile, name_key
 from grazer.facts.entities.registry import Entity, Registry
 
@@ -25,9 +25,7 @@ class LoneMatch:
 
 def match_lone(record: Profile, registry: Registry) -> LoneMatch | None:
     """The entity that the page names and agrees with best; None if it names none, or several as well."""
-    named = {
-        e: source for source, name in reversed(record.names.items()) for e in registry.named(name_key(name))
-    }
+    named = {e: source for source, name in reversed(record.names.items()) for e in registry.called(name)}
     if not named:
         return None
     fields = record.fields()
@@ -46,10 +44,9 @@ def _match(fields: Fields, entity: Entity, source: str, registry: Registry) -> L
         if all(name_key(text) in entity.keys for text in texts):
             continue
         score, attribute = max(((likeness(value, texts), a) for a, value in entity.facts), default=(0, ""))
-        is_namesake = name_key(attribute) == name_key(name)
-        if score == 1 or (score and is_namesake):
+        if score == SAME or (score and name_key(attribute) == name_key(name)):
             attributes[name] = attribute
-        if score or any(registry.marked(mark) for mark in all_marks(texts) & known):
+        if score >= WITHIN or any(registry.marked(mark) for mark in all_marks(texts) & known):
             agreeing.append(name)
     familiar = [name for name in fields.texts if name_key(name) in registry.labels]
     vouching = agreeing or (familiar if _are_enough(familiar, entity) else [])

@@ -20,7 +20,7 @@ class Naming:
 
 
 def name_entities(registry: Registry) -> dict[Entity, Naming]:
-    """A discovered entity's id comes from its name, so it stays as pages are added. Namesakes are numbered."""
+    """A discovered entity's id comes from its name, so it outlasts new pages. Namesakes are numbered."""
     namings = {}
     taken: Counter[str] = Counter()
     for entity in sorted(

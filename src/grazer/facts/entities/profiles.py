@@ -15,6 +15,7 @@ MAX_TEXTS = 6
 
 _PARTS = re.compile(r"[;:()\[\]/|&]|,(?!\d{3})|\s[-–]\s")
 _NUMBER = re.compile(r"\d(?:[\d,.'’ -]*\d)?")
+_CLOSING_BRACKETS = re.compile(r"\s*[(\[].*")
 _NOT_DIGIT = re.compile(r"\D")
 _CODE = re.compile(r"(?=(?:\D*\d){5})\w{8,}(?<!000)")
 
@@ -56,6 +57,13 @@ def name_key(name: str) -> str:
     if name.count(",") == 1:
         name = " ".join(reversed(name.split(",")))
     return " ".join(tokens(name.replace("&", " and ").replace("'", "").replace("’", "")))
+
+
+def name_keys(name: str) -> tuple[str, ...]:
+    """Its key, then that without a closing bracket: "Avatar (2009)" may be "Avatar"."""
+    if name[-1:] in (")", "]") and (bare := _CLOSING_BRACKETS.sub("", name)):
+        return name_key(name), name_key(bare)
+    return (name_key(name),)
 
 
 @lru_cache(maxsize=2**16)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grazer.facts.entities.profiles import Profile, marks_of, name_key
+from grazer.facts.entities.profiles import Profile, marks_of, name_key, name_keys
 
 # A name, word or value that more entities share points to none of them.
 MAX_HOLDERS = 8
@@ -44,7 +44,7 @@ class Registry:
 
     def add_seed(self, id: str, names: Iterable[str], facts: Sequence[tuple[str, str]]) -> None:
         entity = Entity(id, facts)
-        self._name(entity, map(name_key, names))
+        self._name(entity, (key for name in names for key in name_keys(name)))
         for attribute, value in facts:
             self.labels.add(name_key(attribute))
             self._mark(entity, marks_of(value))
@@ -52,6 +52,20 @@ class Registry:
 
     def named(self, key: str) -> Sequence[Entity]:
         return self._by_name.get(key, ())
+
+    def called(self, name: str) -> Sequence[Entity]:
+        return next(filter(None, map(self._by_name.get, name_keys(name))), ())
+
+    def nearest(self, name: str) -> Entity | None:
+        """The entity whose name shares the most with this one, if that is half of all their words."""
+        words = set(name_key(name).split())
+        best, most = None, 0.5
+        for entity in dict.fromkeys(entity for word in sorted(words) for entity in self.worded(word)):
+            for others in (set(key.split()) for key in entity.keys):
+                shared = len(words & others)
+                if shared > 1 and (share := 2 * shared / (len(words) + len(others))) > most:
+                    best, most = entity, share
+        return best
 
     def worded(self, word: str) -> Sequence[Entity]:
         """The entities that have this word in a name, if they are few."""

@@ -15,6 +15,8 @@ from grazer.text.digests import digest
 
 # Sites that only a long chain of others connects to the seeds have drifted to another subject.
 MAX_ROUNDS = 4
+# After so many templates, those that follow are read with enough known to link them at once.
+SECOND_LOOKS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,8 @@ class Resolution:
                 waiting[name] = self._not_aside(records) if form == "listed" else records
         matches = {name: count_named(records, self.registry) for name, records in waiting.items()}
         for name in sorted(waiting, key=lambda name: (-matches[name], name)):
-            if records := waiting[name]:
+            # Only a template that has a known name can fare better than it did.
+            if (records := waiting[name]) and (matches[name] or name not in self.readings):
                 self._try(name, records, by_names=by_names)
 
     def _not_aside(self, records: Sequence[Profile]) -> list[Profile]:
@@ -120,23 +123,25 @@ class Resolution:
 
     def _relink(self) -> None:
         """The first templates were read when least was known, so they get a second look."""
-        owners = self.registry.owners
-        for name in self._read_templates[:-1]:
+        owners, count = self.registry.owners, len(self._read_templates)
+        for name in self._read_templates[: min(count - 1, SECOND_LOOKS)]:
             records = [record for record in self._templates[name] if record in owners]
             trial = try_template(records, self.registry)
             if trial.by_facts:
                 before = self.readings[name]
                 admitted = before.admitted | _reading(records, trial, "").admitted
                 self.readings[name] = replace(before, admitted=admitted)
-                Linker(records, trial, self.registry).relink()
+                # An entity that most templates have is not waiting to be merged.
+                stray = [record for record in records if 2 * len(owners[record].by_template) <= count + 1]
+                Linker(records, trial, self.registry).relink(stray)
 
     def _note_suspects(self) -> None:
         """A template without fields is no regularity to go by, and its pages are as good as lone."""
         for records in self._templates.values():
             for record in records:
-                if record.form == "page" and self.outcomes[record] == Outcome.UNVOUCHED:
-                    if match := match_lone(record, self.registry):
-                        self.suspects[record] = match.entity
+                is_unread = record.form == "page" and self.outcomes[record] == Outcome.UNVOUCHED
+                if is_unread and (match := match_lone(record, self.registry)):
+                    self.suspects[record] = match.entity
 
 
 def _reading(records: Sequence[Profile], trial: Trial, vouched: str) -> Reading:

@@ -1,25 +1,31 @@
-"""Whether the known entities vouch for a template: where its names are, and which records are of their kind."""
+"""Whether the known entities vouch for a template, and which of its records are of their kind."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from grazer.facts.entities.alignment import Alignment, align, all_marks
-from grazer.facts.entities.profiles import Fields, Profile, is_code, name_key
+from grazer.facts.entities.alignment import Alignment, align
+from grazer.facts.entities.profiles import Fields, Profile, is_code, marks_of, name_key
 from grazer.facts.entities.registry import Entity, Registry
 
 # Samples end at either limit, so that pages with hundreds of fields cost no more than others.
 SAMPLE_RECORDS = 200
-SAMPLE_FIELDS = 10_000
+SAMPLE_FIELDS = 6000
+SAMPLE_MATCHES = 64
 # The share of matched records in which some known fact must be found. Other things of the same name fail it.
 MIN_CORROBORATED = 0.25
 # With names alone, the share of the seeds, or of the records if they are fewer, that must match. It is higher
 # where facts were known and none was found: a film site has a Brazil and a Madagascar too.
 MIN_NAMED, MIN_NAMED_DESPITE_FACTS = 0.2, 0.5
 MIN_NAMED_RECORDS = 3
+# With fewer exact matches than this, near ones are sought among so many records.
+ENOUGH_NAMES, LOOSE_RECORDS = 10, 2000
 # A field is typical of a kind of entity if this share of the matched records has it.
 TYPICAL = 0.6
+
+_DIGITS = re.compile(r"\d{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +48,27 @@ class Trial:
 
 def try_template(records: Sequence[Profile], registry: Registry) -> Trial:
     counts = _name_matches(records, registry)
-    if not (most := max(counts.values(), default=0)):
-        return _try_codes(records, registry)
+    most = max(counts.values(), default=0)
+    trial = _try_names(records, registry, counts, most) if most else Trial()
+    if most < ENOUGH_NAMES and len(records) >= most + MIN_NAMED_RECORDS:
+        loose = _try_loosely(records, registry)
+        if loose.by_facts and loose.corroborated > trial.corroborated:
+            return loose
+    return trial
+
+
+def _try_names(records: Sequence[Profile], registry: Registry, counts: dict[str, int], most: int) -> Trial:
     source = next(source for source, count in counts.items() if count >= 0.6 * most)
-    named = [(record, registry.named(name_key(record.names.get(source, "")))) for record in records]
+    named = [(record, registry.called(record.names.get(source, ""))) for record in records]
     named = [(record, entities) for record, entities in named if entities]
     # Seeds come first, and records that only one entity's name fits.
     named.sort(key=lambda pair: (not pair[1][0].facts, len(pair[1]) > 1))
     matches = list(
-        zip(sample_of([record for record, _ in named]), (pair[1][0] for pair in named), strict=False)
+        zip(
+            sample_of([record for record, _ in named[:SAMPLE_MATCHES]]),
+            (pair[1][0] for pair in named),
+            strict=False,
+        )
     )
     aliases = _aliases([record for record, _ in named], matches, source)
     alignment = align(records[0].template, matches, sample_of(records), [source, *aliases])
@@ -70,19 +88,40 @@ def try_template(records: Sequence[Profile], registry: Registry) -> Trial:
     return Trial(source, aliases, alignment, len(named), len(agreeing), typical, by_facts, by_names)
 
 
-def _try_codes(records: Sequence[Profile], registry: Registry) -> Trial:
-    """No name matches, as when titles are translated, but codes such as an ISBN may."""
-    matches = []
-    for fields in sample_of(records):
-        codes = (mark for texts in fields.texts.values() for mark in all_marks(texts) if is_code(mark))
-        if holders := next(filter(None, map(registry.marked, sorted(codes))), None):
-            matches.append((fields, holders[0]))
-    if len({entity for _, entity in matches}) < MIN_NAMED_RECORDS or not records[0].names:
+def _try_loosely(records: Sequence[Profile], registry: Registry) -> Trial:
+    """Shops each word a product's name their own way, but it keeps its code and most of its words."""
+    sample = sample_of(records)
+    near: defaultdict[str, dict[int, Entity | None]] = defaultdict(dict)
+    for number, record in enumerate(records[:LOOSE_RECORDS]):
+        for source, name in record.names.items():
+            near[source][number] = registry.nearest(name)
+    counts = {source: len(set(found.values()) - {None}) for source, found in near.items()}
+    source = next((source for source, count in counts.items() if count >= 0.8 * max(counts.values())), "")
+    entities = near[source]
+    for number, fields in enumerate(sample):
+        texts = (text for found in fields.texts.values() for text in found if len(text) < 25)
+        codes = sorted(
+            mark for text in texts if _DIGITS.search(text) for mark in marks_of(text) if is_code(mark)
+        )
+        if holders := next(filter(None, map(registry.marked, codes)), None):
+            entities[number] = holders[0]
+    matched = {number: entity for number, entity in entities.items() if entity}
+    if not source or len(set(matched.values())) < MIN_NAMED_RECORDS:
         return Trial()
-    source = next(iter(records[0].names))
-    alignment = align(records[0].template, matches, sample_of(records), [source])
-    typical = _typical([fields for fields, _ in matches], alignment, [source])
-    return Trial(source, (), alignment, 0, len(matches), typical, by_facts=bool(alignment.attributes))
+    matches = list(
+        zip(
+            sample_of([records[number] for number in matched][:SAMPLE_MATCHES]),
+            matched.values(),
+            strict=False,
+        )
+    )
+    names = [source]
+    alignment = align(records[0].template, matches, sample, names)
+    agreeing = [fields for fields, entity in matches if alignment.judge(fields, entity).agreed]
+    by_facts = bool(alignment.attributes) and len(agreeing) >= max(MIN_NAMED_RECORDS, len(matches) / 2)
+    return Trial(
+        source, (), alignment, len(matched), len(agreeing), _typical(agreeing, alignment, names), by_facts
+    )
 
 
 def of_the_kind(records: Sequence[Profile], trial: Trial) -> list[bool]:
@@ -91,7 +130,7 @@ def of_the_kind(records: Sequence[Profile], trial: Trial) -> list[bool]:
     One wiki template serves countries and composers. Where nearly all records are alike, though,
     those with few fields are only sparse.
     """
-    shares = [len(trial.typical & r.fields().texts.keys()) / (len(trial.typical) or 1) for r in records]
+    shares = [len(trial.typical.intersection(r.fields().texts)) / (len(trial.typical) or 1) for r in records]
     is_uniform = sum(share >= 0.5 for share in shares) >= 0.8 * len(records)
     return [share > 0 if is_uniform else share >= 0.5 for share in shares]
 
@@ -106,8 +145,8 @@ def _name_matches(records: Sequence[Profile], registry: Registry) -> dict[str, i
     for record in [max(islice(records, SAMPLE_RECORDS), key=lambda record: len(record.names)), *records]:
         for source, name in record.names.items():
             keys = matched.setdefault(source, set())
-            if registry.named(key := name_key(name)):
-                keys.add(key)
+            if registry.called(name):
+                keys.add(name)
     return {source: len(keys) for source, keys in matched.items()}
 
 

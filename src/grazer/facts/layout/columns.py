@@ -46,8 +46,10 @@ def _add_section(columns: Columns, outline: Outline, section: Section, roles: Ro
         is_labelled = bool(head) and bool(head[0].label) and roles.is_label(outline, head[0])
         if len(section.rows) == 1 and not row[0].inherited and not (head and head[0].cue):
             is_labelled = False
-        # Many rows without labels are a list of other things; one value needs no "Value" above it.
-        if (len(row) > 2) if is_labelled else (len(section.rows) == 1):
+        if not is_labelled and len(row) > 2 and len(section.rows) > 1:  # A list of other things.
+            columns.skipped.update(piece.first for cell in row for piece in cell.pieces)
+        # A row's only value needs no "Value" above it.
+        elif (len(row) > 2) if is_labelled else (len(section.rows) == 1):
             for cell in row[is_labelled:]:
                 if cell.pieces and not cell.inherited and cell.column in section.columns:
                     columns.cells[cell.pieces[0].first] = (cell.node, section.columns[cell.column])

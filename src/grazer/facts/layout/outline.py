@@ -80,7 +80,10 @@ class Outline:
 
     @cached_property
     def heading(self) -> str:
-        return next((piece.text for piece in self.pieces if self.tag(piece.box) == "h1"), "")
+        """The first words of the last h1, which is the page's own where the site has one too."""
+        headings = [node for node in self.nodes if node.tag == "h1" and node.last > node.first]
+        block = self.blocks[headings[-1].first] if headings else None
+        return self.text[block.start : block.end] if block else ""
 
     @cached_property
     def _positions(self) -> list[int]:
@@ -103,24 +106,58 @@ class Outline:
         return piece.rest < piece.end or self.nodes[piece.scope].last > piece.last
 
     def _cut(self) -> None:
-        blocks, slots, add = self.blocks, self.slots, self.pieces.append
-        count, first = len(blocks), 0
-        while first < count:
-            block, last = blocks[first], first + 1
-            if block.node >= 0 and slots[block.node] != MENU:
-                while last < count and blocks[last].line == block.line and self._joins(first, last):
-                    last += 1
-                add(self._piece(first, last))
-            first = last
+        """Written as one loop, since it runs for every block of every page."""
+        text, blocks, nodes, slots, shapes = self.text, self.blocks, self.nodes, self.slots, self.shapes
+        add, count, last = self.pieces.append, len(blocks), 0
+        for first, block in enumerate(blocks):
+            scope = block.node
+            if first < last or scope < 0 or (slot := slots[scope]) == MENU:
+                continue
+            last, line, start, end = first + 1, block.line, block.start, block.end
+            said = text[start:end]
+            while last < count and blocks[last].line == line and ":" not in said and self._joins(first, last):
+                end, last = blocks[last].end, last + 1
+                said = text[start:end]
+            label, rest, cue = said, end, Cue.NONE
+            if ":" in said or "：" in said:
+                label, rest, cue = self._at_colon(said, first, last)
+            if len(label) > MAX_LABEL or not (label[:1].isalpha() or LETTER.search(label)):
+                label, rest, cue = "", end, Cue.NONE
+
+            box, node = -1, nodes[scope]
+            while node.last < last:
+                node = nodes[scope := node.parent]
+            while node.last == last and node.first == first and scope and rest == end:
+                if label and node.tag in _TERMS:
+                    cue = Cue.TERM
+                box, scope = scope, node.parent
+                node = nodes[scope]
+            add(
+                Piece(
+                    start, end, first, last, line, block.marks, slot, shapes[slot], said,
+                    label.strip(_TRIMMED), rest, cue, box, scope, node.first == first,
+                )
+            )  # fmt: skip
+
+    def _at_colon(self, said: str, first: int, last: int) -> tuple[str, int, int]:
+        """A piece's label, the start of its rest, and its cue."""
+        start, final = self.blocks[first].start, self.blocks[last - 1]
+        if said.find(":") == len(said) - 1:
+            return said[:-1], final.end, Cue.COLON
+        if not (colon := _COLON.search(said, 0, MAX_LABEL + 2)):
+            return said, final.end, Cue.NONE
+        rest = start + colon.end()
+        is_marked = rest == final.end or (last - first > 1 and rest - 3 <= final.start)
+        return said[: colon.start()], rest, Cue.COLON if is_marked else Cue.INLINE
 
     def _joins(self, first: int, index: int) -> bool:
         """Whether a block goes on with the piece before it, as in "Area (km²)" or "<b>ISBN</b>: 1"."""
         block, before = self.blocks[index], self.blocks[index - 1]
         so_far = self.text[self.blocks[first].start : before.end]
-        if len(so_far) > MAX_LABEL or ":" in so_far:
+        if len(so_far) > MAX_LABEL:
             return False
         text, nodes = self.text[block.start : block.end], self.nodes
-        if text[0] in ":：)" or so_far[-1] == "(" or _BRACKETED.fullmatch(text):
+        if text[0] in ":：)" or so_far[-1] == "(" or (text[0] == "(" and _BRACKETED.fullmatch(text)):
             return not text.startswith("::")
         if nodes[block.node].tag in _ASIDES or nodes[before.node].tag in ("sup", "sub"):
             return True
@@ -135,31 +172,3 @@ class Outline:
             row = nodes[shared.parent]
             return row.first == shared.first == first and row.last > shared.last
         return shared.tag in _TERMS or shared.tag in ("b", "strong", "label")
-
-    def _piece(self, first: int, last: int) -> Piece:
-        block, nodes = self.blocks[first], self.nodes
-        start, end = block.start, self.blocks[last - 1].end
-        text = label = self.text[start:end]
-        rest, cue = end, Cue.NONE
-        if (":" in text or "：" in text) and (colon := _COLON.search(text, 0, MAX_LABEL + 2)):
-            label, rest = text[: colon.start()], start + colon.end()
-            is_marked = rest == end or (last - first > 1 and rest - 3 <= self.blocks[last - 1].start)
-            cue = Cue.COLON if is_marked else Cue.INLINE
-        if len(label) > MAX_LABEL or not (label[:1].isalpha() or LETTER.search(label)):
-            label, rest, cue = "", end, Cue.NONE
-
-        box, scope = -1, block.node
-        node = nodes[scope]
-        while node.last < last:
-            node = nodes[scope := node.parent]
-        if rest == end:
-            while node.last == last and node.first == first and scope:
-                if node.tag in _TERMS and label:
-                    cue = Cue.TERM
-                box, scope = scope, node.parent
-                node = nodes[scope]
-        slot = self.slots[block.node]
-        return Piece(
-            start, end, first, last, block.line, block.marks, slot, self.shapes[slot], text,
-            label.strip(_TRIMMED), rest, cue, box, scope, node.first == first,
-        )  # fmt: skip

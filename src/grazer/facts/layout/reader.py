@@ -18,7 +18,7 @@ from grazer.records import Mark
 MAX_NESTING = 5
 
 
-class Field(Struct):
+class Field(Struct, gc=False):
     """One appearance of a label, with the pieces of its value."""
 
     path: tuple[str, ...]
@@ -61,7 +61,10 @@ class Sweep:
             elif piece.label and roles.may_label(piece) and self._is_label(piece, previous, roles):
                 self._open_label(piece)
                 continue
-            if stack and piece.marks & Mark.HEADING:
+            if not stack:
+                self.loose.append(piece)
+                continue
+            if piece.marks & Mark.HEADING:
                 self._meet_heading(piece)
             if len(stack) > 1 and self._is_past(stack[-1], piece):
                 self._close()
@@ -75,13 +78,16 @@ class Sweep:
             self._close()
 
     def _is_label(self, piece: Piece, previous: Piece | None, roles: Roles) -> bool:
+        opens_line = previous is None or previous.line != piece.line
+        if opens_line and piece.cue > Cue.INLINE and roles.learned and piece.slot not in roles.prose_slots:
+            return True
         top = self._open[-1] if self._open else None
         in_value = top is not None and not top.is_heading
         on_its_line = top is not None and top.piece.line == piece.line
         if top and in_value and piece.cue == Cue.INLINE:
             # After "Note:" in a list of fields, "Area: 5" is one more of them.
             in_value = on_its_line or top.piece.slot != piece.slot
-        if previous and previous.line == piece.line:
+        if previous and not opens_line:
             # In the middle of a sentence, or bare words between two values.
             in_sentence = previous.box < 0 and previous.text[-1].islower() and not on_its_line
             if (in_sentence and previous.text.count(" ") > 2) or (piece.box < 0 and not piece.cue):

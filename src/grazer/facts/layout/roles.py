@@ -60,6 +60,8 @@ def place_of(piece: Piece) -> int:
 
 
 def _looks_like_label(outline: Outline, piece: Piece, in_value: bool) -> bool:
+    if piece.label.count("(") > piece.label.count(")"):
+        return False
     is_short = piece.label.count(" ") < MAX_GUESSED_WORDS
     if piece.cue == Cue.INLINE:
         return is_short and not in_value and not piece.marks & (Mark.HEADING | Mark.LINK)

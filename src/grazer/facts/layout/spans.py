@@ -18,7 +18,7 @@ _BETWEEN_FIELDS = re.compile(r"\s*[|•·;]\s+([^\W\d_][^:|•·;,.]{0,30}):\s+"
 
 
 def labelled_spans(outline: Outline, field: Field) -> list[tuple[str, int, int]]:
-    """Each span of a field's value. One that has a label of its own, as in "Height: 6 | Weight: 9", gives it."""
+    """Each span of a field's value, with its own label if it has one, as in "Height: 6 | Weight: 9"."""
     text, values, label = outline.text, field.values, field.piece
     if len(values) == 1:
         members = [(values[0].start, values[0].end)]

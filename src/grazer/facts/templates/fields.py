@@ -74,6 +74,8 @@ class _Seen:
     by_slot: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     links: float = 0
     titles: int = 0
+    sentences: Counter[str] = field(default_factory=Counter)
+    """Values that are a few words around the page's heading, without it."""
 
     @property
     def records(self) -> int:
@@ -88,21 +90,23 @@ class _Seen:
         return self.links >= MOSTLY_LINKS * self.records
 
 
-def learn_fields(sample: Sequence[tuple[Sequence[Field], str]]) -> FieldRules:
-    """From the fields of each record, and its page's title in normal form."""
-    silent = _silent_headings([fields for fields, _ in sample])
+def learn_fields(sample: Sequence[tuple[Sequence[Field], str, str]]) -> FieldRules:
+    """From the fields of each record, its page's title in normal form, and its page's heading."""
+    silent = _silent_headings([fields for fields, *_ in sample])
     by_shape: defaultdict[int, dict[str, _Seen]] = defaultdict(dict)
-    for fields, title in sample:
+    for fields, title, heading in sample:
         for each in {(each.piece.shape, each.path): each for each in fields if each.values}.values():
             peers, label = by_shape[each.piece.shape], _label(each.path, silent)
             seen = peers.get(label) or peers.setdefault(label, _Seen(each))
             seen.slots.add(each.piece.slot)
             seen.values[text := " ".join([piece.text for piece in each.values])] += 1
             seen.by_slot[each.values[0].slot].append(text)
+            if heading and heading in text and len(words := text.replace(heading, "").split()) > 1:
+                seen.sentences[" ".join(words[:8])] += 1
             seen.links += _link_share(each)
             seen.titles += not each.piece.cue and len(text) < 100 and normal(text) in title
 
-    dropped = _of_other_things([fields for fields, _ in sample], silent)
+    dropped = _of_other_things([fields for fields, *_ in sample], silent)
     doubtful, boxes, placeholders = set(), set(), set()
     labels_by_slot = defaultdict(set)
     for shape, peers in by_shape.items():
@@ -125,6 +129,8 @@ def learn_fields(sample: Sequence[tuple[Sequence[Field], str]]) -> FieldRules:
 def _is_the_sites(seen: _Seen, changing: Sequence[_Seen], peers: int) -> bool:
     """Among changing fields "Language: English" is a fact, while "Phone: 555 0100" alone is the site's."""
     example = seen.example
+    if seen.records > 2 and max(seen.sentences.values(), default=0) >= 0.8 * seen.records:
+        return True
     if not seen.is_constant:
         # The site's name over the page's, or "Map of" before it.
         return peers == 1 and seen.titles >= 0.8 * seen.records
@@ -149,7 +155,7 @@ def _placeholders(seen: _Seen) -> Iterator[int]:
 
 
 def _of_other_things(sample: Sequence[Sequence[Field]], silent: frozenset[str]) -> set[tuple[int, str]]:
-    """Labels that come back with other values, and those of a teaser that has the labels of the page's own."""
+    """Labels that come back with other values, and those of a teaser that echoes the page's own."""
     records, repeating = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
     for fields in sample:
         repeats = _repeats(fields)

@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
+from statistics import median
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grazer.facts.layout.outline import Outline, Piece
 from grazer.facts.layout.roles import Roles
@@ -18,6 +19,7 @@ from grazer.records import Mark
 MAX_LENGTH = 250
 # Further down a run of like texts come reviews and other items.
 MAX_POSITION = 8
+MAX_RUNS = 24
 MIN_PRESENCE = 0.2
 # The share of texts that must start or end in the same words for these to be the template's.
 AFFIX_SHARE = 0.8
@@ -35,14 +37,16 @@ class PlaceRules(Struct, frozen=True):
     """Slots that hold one value or one list, and so need no position."""
     rows: frozenset[int] = frozenset()
     """Slots whose texts in a row are different things, not a list."""
-    places: dict[str, Affixes] | None = None
+    places: dict[str, Affixes] = field(default_factory=dict)
     """Those that are worth reading, each with the words that the template puts around its value."""
+    slots: frozenset[int] = frozenset()
+    """The slots of those places."""
 
 
 def placed_values(outline: Outline, loose: Iterable[Piece], roles: Roles, rules: PlaceRules) -> list[Value]:
     values = []
     for place, start, end, _ in placed(outline, loose, roles, rules):
-        if rules.places and (affixes := rules.places.get(place)):
+        if affixes := rules.places.get(place):
             start, end = without(affixes, outline.text, start, end)
             if span := trimmed(outline.text, start, end):
                 values.append(Value(place, None, *span, place))
@@ -64,6 +68,8 @@ def placed(
                 counts.clear()
             continue
         slot, line = piece.slot, piece.line
+        if slot not in rules.slots:
+            continue
         if slot not in last or slot in rules.rows or not _is_next_member(outline, last[slot], piece):
             counts[slot] += 1
         last[slot] = piece
@@ -114,7 +120,9 @@ def learn_places(
             sizes[slot][len(pieces)] += 1
     rows = {s for s, n in sizes.items() if (top := n.most_common(1)[0])[0] > 1 and top[1] >= 0.8 * n.total()}
     single = {slot for slot, n in runs.items() if n[1] >= 0.9 * n.total()} - rows
-    rules = PlaceRules(listed, frozenset(single), frozenset(rows))
+    # Running text and long lists have many texts in one slot, and none of them is a field.
+    sparse = {slot for slot, counts in runs.items() if median(counts.elements()) <= MAX_RUNS}
+    rules = PlaceRules(listed, frozenset(single), frozenset(rows), {}, frozenset(sparse))
 
     texts: defaultdict[str, list[str]] = defaultdict(list)
     examples: dict[str, Piece] = {}
@@ -130,7 +138,8 @@ def learn_places(
         for place, seen in texts.items()
         if len(seen) >= MIN_PRESENCE * most and len(set(seen)) > 1
     }
-    return PlaceRules(listed, rules.single, rules.rows, places), examples
+    kept = frozenset(examples[place].slot for place in places)
+    return PlaceRules(listed, rules.single, rules.rows, places, kept), examples
 
 
 def affixes_of(texts: Sequence[str]) -> Affixes:

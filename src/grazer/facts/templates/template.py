@@ -53,7 +53,7 @@ class Template(Struct, frozen=True):
         names = {field: texts[field] for field in self.names if field in texts}
         for field, name in list(names.items()):
             # The words that all names have around them may be part of them, as "Lake" is.
-            prefix, suffix = (self.places.places or {}).get(field, ("", ""))
+            prefix, suffix = self.places.places.get(field, ("", ""))
             if (prefix or suffix) and (whole := prefix + name + suffix) in outline.text:
                 names[f"{field} in full"] = whole
         return names, values
@@ -63,7 +63,7 @@ def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Templ
     roles = learn_roles([(each.outline, each.pieces) for each in sample])
     columns = {outline: find_columns(outline, roles) for outline in {each.outline for each in sample}}
     sweeps = [(each, Sweep(each.outline, each.pieces, roles, columns[each.outline])) for each in sample]
-    fields = learn_fields([(sweep.fields, each.outside) for each, sweep in sweeps])
+    fields = learn_fields([(sweep.fields, each.outside, each.outline.heading) for each, sweep in sweeps])
     places, examples = learn_places([(each.outline, s.loose) for each, s in sweeps], roles, listed=listed)
     has_columns = any(found.skipped for found in columns.values())
     draft = Template(roles, has_columns, fields, places)

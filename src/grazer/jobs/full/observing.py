@@ -86,11 +86,10 @@ def _by_paper(
         number = numbers[page.capture_id]
         for seen in read_facts(page, orders.known[number], rules):
             counts[int(number)] += 1
-            yield (
-                orders.links[int(number)].entity_id, page.site, seen.label or f"@{seen.attribute}", seen.label,
-                seen.attribute, page.text[seen.start : seen.end], seen.kind, page.capture_id, page.url,
-                page.fetched, seen.start, seen.end,
-            )  # fmt: skip
+            what = (seen.label or f"@{seen.attribute}", seen.label, seen.attribute)
+            where = (page.capture_id, page.url, page.fetched, seen.start, seen.end)
+            text = page.text[seen.start : seen.end]
+            yield orders.links[int(number)].entity_id, page.site, *what, text, seen.kind, *where
 
 
 OBSERVE = Step("observed", 1, _observe, parts=("readings",))
