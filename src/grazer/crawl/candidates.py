@@ -46,9 +46,9 @@ class Candidates:
         self._parents_seen = 0
         self.names = np.zeros((CAPACITY, NAME_WORDS), np.int64)
         self._weights = np.zeros((CAPACITY, NAME_WORDS))
-        self.cues = np.zeros((CAPACITY, 4), np.int64)
-        self._contexts = np.zeros((CAPACITY, 2 * CONTEXT_WORDS), np.int64)
-        self._sums = np.zeros((8, CAPACITY))
+        self.cues = np.zeros((CAPACITY, 3), np.int64)
+        """The words before and after it on its best parent, and the ending of its name."""
+        self._sums = np.zeros((9, CAPACITY))
         (
             self._count,
             self._relevance,
@@ -58,6 +58,7 @@ class Candidates:
             self._company,
             self._near,
             self._near_gain,
+            self._lower,
         ) = self._sums
 
     @property
@@ -91,10 +92,10 @@ class Candidates:
         contexts = _ids_with_gaps(around).reshape(-1, 2 * CONTEXT_WORDS)
         better = self._best[at] <= relevance
         self._best[at[better]] = relevance
-        self._contexts[at[better]] = contexts[better]
         self.cues[at[better], :2] = contexts[better][:, [0, CONTEXT_WORDS]]
         self._parents[at, self._count[at].astype(int) % PARENTS] = parent
         self._count[at] += 1
+        self._lower[at] += [sightings[position].anchor[:1].islower() for position in positions]
         self._relevance[at] += relevance
         self._strength[at] += relevance**3
         self._siblings[at] += np.log(max(1, len(sightings)))
@@ -120,12 +121,12 @@ class Candidates:
         for slot in slots.tolist():
             name = list(dict.fromkeys(words_of(self.labels[slot])))
             words += _padded(name, NAME_WORDS)
-            cues += [f"-{name[-1][-3:]}" if name else "-", f"#{len(name)}"]
+            cues.append(f"-{name[-1][-3:]}" if name else "-")
         self.is_used[slots] = True
         self._sums[:, slots] = self._parents[slots] = 0
         self.names[slots] = _ids_with_gaps(words).reshape(-1, NAME_WORDS)
         self._weights[slots] = self._stats.weights(self.names[slots])
-        self.cues[slots, 2:] = ids_of(cues).reshape(-1, 2)
+        self.cues[slots, 2] = ids_of(cues)
 
     def note_outcome(self, slot: int, relevance: float) -> None:
         """Tell the link's siblings how it turned out."""
@@ -149,7 +150,7 @@ class Candidates:
     def features(self, slots: Ids) -> Floats:
         """A row for each link, with the columns of `link_model.PRIOR`."""
         stats, names, weights = self._stats, self.names[slots], self._weights[slots]
-        count, relevance, strength, _, siblings, company, near, near_gain = self._sums[:, slots]
+        count, relevance, strength, _, siblings, company, near, near_gain, lower = self._sums[:, slots]
         parents = self._parents[slots]
         promise = (self._gained[parents] / self._followed[parents]).sum(axis=1)
         cued = stats.cued(self.cues[slots])
@@ -161,7 +162,7 @@ class Candidates:
                 siblings / count,
                 (near_gain + promise / np.minimum(count, PARENTS)) / (near + 1),
                 company / count,
-                stats.company(self._contexts[slots]).mean(axis=1),
+                lower / count,
                 (stats.specificity(names) * weights).sum(axis=1),
                 (stats.spread(names) * weights).sum(axis=1),
                 (stats.company(names) * weights).sum(axis=1),
@@ -169,7 +170,6 @@ class Candidates:
                 np.log1p((names > 0).sum(axis=1)),
                 cued[:, 0] + cued[:, 1],
                 cued[:, 2],
-                cued[:, 3],
             ]
         )
 

@@ -23,7 +23,7 @@ CONFIRMED_PER_HOST = 5
 MAX_REFERENCES = 200
 # What a known entity's name adds to a link's log odds, and the least relevance of a page about one.
 NAME_BONUS = 4.0
-ENTITY_RELEVANCE = 0.9
+ENTITY_RELEVANCE = 0.7
 
 REMEMBERED_OUTCOMES = 200_000
 # The frontier is told exactly of this many best links, and of the others when their priority has doubled or
@@ -87,7 +87,7 @@ class Focus(Ranking):
         profile = profile_of(topic_text(page))
         relevance = self._topic.relevance(profile)
         if wanted and self._names.is_about_one(page):
-            relevance = max(relevance, ENTITY_RELEVANCE * bool(relevance > 0.1))
+            relevance = ENTITY_RELEVANCE + (1 - ENTITY_RELEVANCE) * relevance
             if self._names.confirms_a_seed(page):
                 relevance, host = 1.0, host_of(page.url)
                 if len(self._confirmed) < MAX_REFERENCES and self._confirmed.count(host) < CONFIRMED_PER_HOST:
@@ -97,6 +97,7 @@ class Focus(Ranking):
         self._learn(page.url, worth)
         if wanted:
             self._stats.note_text(profile, relevance)
+            self._topic.contrast(profile, relevance)
         text = page.text
         sightings = [
             Sighting(
@@ -147,11 +148,20 @@ class Focus(Ranking):
         urls = self._links.urls
         return list(zip(priorities[changed].tolist(), [urls[slot] for slot in slots[changed]], strict=True))
 
+    def features(self) -> tuple[list[str], Floats]:
+        """The links that the fullest model scores, and what it sees of them."""
+        slots = np.flatnonzero(self._links.is_used)
+        slots = slots[self._meanings.has(slots)] if self._meanings else slots
+        parts = [self._links.features(slots), *([self._meanings.features(slots)] if self._meanings else [])]
+        return [self._links.urls[slot] for slot in slots], np.hstack(parts)
+
     def _learn(self, url: str, relevance: float) -> None:
         self._pages += 1
         self._encodings += max(MIN_ENCODINGS, FIRST_ENCODINGS * np.exp(-self._pages / ENCODING_PAGES) / 2)
         origin = self._origins.pop(url, url)
-        self._remember(origin, relevance)
+        if origin != url:
+            self.missed(url, blamed=False)
+            self._remember(origin, relevance)
         self._remember(url, relevance)
         if (slot := self._links.slots.get(origin)) is not None:
             slots = np.array([slot])

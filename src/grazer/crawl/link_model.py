@@ -18,27 +18,26 @@ class Feature(NamedTuple):
 
 # Fitted by `benchmarks/link_model.py`. A crawl moves away from them within its first hundred pages.
 PRIOR = (
-    Feature("parents", 0.3, 0.5, 0.0),
-    Feature("their mean relevance", 0.3, 0.2, 0.1),
-    Feature("relevant parents", 0.2, 0.3, 0.3),
-    Feature("links beside it", 3.8, 0.7, -0.3),
-    Feature("how its siblings turned out", 0.3, 0.15, 0.35),
-    Feature("words around it, when seen", 0.35, 0.12, 0.2),
-    Feature("words around it, now", 0.35, 0.12, 0.2),
-    Feature("name: specific to the topic", 0.7, 1.5, 1.35),
-    Feature("name: on many pages", 2.0, 1.1, -0.6),
-    Feature("name: on relevant pages", 0.35, 0.2, 0.0),
-    Feature("name: like those of relevant pages", 0.05, 0.15, 0.2),
-    Feature("name: length", 0.9, 0.3, 0.1),
-    Feature("cue: next words", 0.0, 0.15, 0.2),
-    Feature("cue: ending", 0.0, 0.1, 0.1),
-    Feature("cue: length", 0.0, 0.1, 0.0),
+    Feature("parents", 0.5, 0.71, 0.19),
+    Feature("their mean relevance", 0.41, 0.25, 0.18),
+    Feature("relevant parents", 0.42, 0.51, 0.08),
+    Feature("links beside it", 3.79, 0.68, -0.34),
+    Feature("how its siblings turned out", 0.46, 0.28, 0.08),
+    Feature("words around it", 0.37, 0.13, 0.5),
+    Feature("anchor in lower case", 0.4, 0.48, 0.2),
+    Feature("name: specific to the topic", 0.0, 1.62, 1.1),
+    Feature("name: on many pages", 1.43, 1.15, -0.48),
+    Feature("name: on relevant pages", 0.38, 0.24, 0.09),
+    Feature("name: like those of relevant pages", 0.01, 0.1, 0.15),
+    Feature("name: length", 0.91, 0.28, 0.04),
+    Feature("cue: next words", 0.01, 0.1, 0.05),
+    Feature("cue: ending", 0.0, 0.05, 0.2),
 )
 # With the encoder, the name's meaning is added, and its words count for less.
 PRIOR_WITH_MEANING = (
     *PRIOR,
-    Feature("meaning: near relevant names", 0.0, 0.07, 1.0),
-    Feature("meaning: in the topic's direction", 0.0, 0.15, 0.8),
+    Feature("meaning: near relevant names", 0.2, 0.1, 1.1),
+    Feature("meaning: in the topic's direction", 0.0, 0.1, 0.9),
 )
 USUAL_LOG_ODDS = -4.0
 # How far, as a variance, a topic's own weights are expected to lie from the prior.

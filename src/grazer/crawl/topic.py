@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grazer.crawl.words import SLOTS, Floats, Ids, background, ids_of, words_of
 from grazer.pages.main_text import main_text
@@ -30,6 +31,9 @@ USUAL_LIKENESS = 0.15
 MAX_LIKENESS = 0.3
 # A page is on the border of the topic at this share of the references' likeness to each other.
 BORDER = 0.8
+# How much of the off-topic centre is taken away (Rocchio), and how many empty pages it starts with.
+CONTRAST = 0.8
+DOUBTING_PAGES = 10.0
 
 
 def topic_text(page: Page) -> str:
@@ -78,11 +82,14 @@ def _unit(weights: Floats) -> Floats:
 
 
 class Topic:
-    """The centre of some reference texts."""
+    """The centre of some reference texts, less the centre of the pages that were found to be off it."""
 
     def __init__(self, texts: Sequence[str] = ()) -> None:
         self.references: list[Profile] = []
-        self._sum = np.zeros(SLOTS, np.float32)
+        self._on, self._off = np.zeros((2, SLOTS), np.float32)
+        self._off_pages = DOUBTING_PAGES
+        self._overlap = 0.0
+        """The dot product of the two sums."""
         self._border = 1.0
         self.add([profile_of(text) for text in texts])
 
@@ -94,18 +101,30 @@ class Topic:
     def add(self, profiles: Sequence[Profile]) -> None:
         for profile in profiles:
             self.references.append(profile)
-            self._sum[profile.salient] += profile.weights
-        dots = np.array([self._dot(profile) for profile in self.references])
+            self._on[profile.salient] += profile.weights
+            self._overlap += _dot(self._off, profile)
+        dots = np.array([_dot(self._on, profile) for profile in self.references])
         square = dots.sum()
         # Each reference's cosine with the sum of the others.
         likeness = np.maximum(dots - 1, 0) / np.sqrt(np.maximum(square - 2 * dots + 1, 1))
         usual = (likeness.sum() + USUAL_LIKENESS) / max(1, len(dots) + (len(dots) > 1))
         self._border = BORDER * min(usual, MAX_LIKENESS) * np.sqrt(max(square, 1))
 
+    def contrast(self, profile: Profile, relevance: float) -> None:
+        """Learn from a page, as far as it is off the topic, which words are not the topic's alone."""
+        self._off[profile.salient] += (1 - relevance) * profile.weights
+        self._off_pages += 1 - relevance
+        self._overlap += (1 - relevance) * _dot(self._on, profile)
+
     def relevance(self, text: str | Profile) -> float:
         """From 0 to 1, with the border of the topic at 0.5."""
-        odds = (self._dot(profile_of(text) if isinstance(text, str) else text) / self._border) ** 3
+        profile = profile_of(text) if isinstance(text, str) else text
+        likeness = _dot(self._on, profile)
+        shared = CONTRAST * len(self.references) * _dot(self._off, profile) / self._off_pages
+        border = max(self._border - CONTRAST * self._overlap / self._off_pages, self._border / 4)
+        odds = (max(likeness - shared, likeness / 10) / border) ** 3
         return float(odds / (1 + odds))
 
-    def _dot(self, profile: Profile) -> float:
-        return float(self._sum[profile.salient] @ profile.weights)
+
+def _dot(centre: NDArray[np.float32], profile: Profile) -> float:
+    return float(centre[profile.salient] @ profile.weights)

@@ -72,7 +72,7 @@ def _path_and_query(url: str) -> tuple[str, str]:
 
 def is_asset(url: str) -> bool:
     """Whether its ending names a picture, a script or the like."""
-    return url[url.rfind(".") :].lower() in _NO_DOCUMENT and "?" not in url
+    return url.endswith("/robots.txt") or (url[url.rfind(".") :].lower() in _NO_DOCUMENT and "?" not in url)
 
 
 def is_endless(url: str) -> bool:

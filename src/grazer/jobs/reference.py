@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 def read_reference(path: Path) -> list[str]:
     """The main text of the file, or of each file in the folder."""
     texts = []
-    for source in find_sources(Path(path)):
+    for source in find_sources(path):
         for item in read_source(source):
             if isinstance(item, Skipped):
                 problem = item.reason

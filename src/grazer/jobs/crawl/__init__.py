@@ -1,6 +1,7 @@
 """Crawls the web into the archive."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -13,6 +14,7 @@ from grazer.jobs.crawl import starts
 from grazer.jobs.crawl.options import Options, Strategy
 from grazer.jobs.crawl.rounds import crawl_round
 from grazer.jobs.crawl.steering import ranking_for
+from grazer.options import StrPath
 from grazer.store import crawls
 from grazer.store.captures import documents_by_site
 from grazer.store.catalog import transaction
@@ -21,6 +23,8 @@ from grazer.store.frontier import Frontier, Kind, Lead, State
 from grazer.store.runs import Run
 from grazer.store.seeds import load_seeds, seed_tables, seed_urls
 from grazer.store.visits import replace_reference_texts
+
+log = logging.getLogger(__name__)
 
 # With `after_round`, the first round is this long, and each further one as long as all before it.
 FIRST_ROUND_PAGES = 200
@@ -45,10 +49,10 @@ def crawl(
     path: Path,
     urls: Iterable[str] = (),
     *,
-    url_file: Path | None = None,
+    url_file: StrPath | None = None,
     url_pattern: str | None = None,
-    reference: Path | None = None,
-    seeds: Path | None = None,
+    reference: StrPath | None = None,
+    seeds: StrPath | None = None,
     strategy: Strategy = "focused",
     max_pages: int = 1000,
     max_minutes: float | None = None,
@@ -76,7 +80,7 @@ def crawl(
         language.replace("_", "-").partition("-")[0].lower() if language else None,
         *(delay, timeout, per_host, proxy, contact, allow_private, refresh),
     )
-    given = starts.given_urls([urls] if isinstance(urls, str) else urls)
+    given = starts.given_urls(urls)
     given += starts.urls_in_file(Path(url_file)) if url_file else []
     if url_pattern:
         starts.check_pattern(url_pattern)
@@ -96,11 +100,11 @@ def crawl(
     return result
 
 
-def _set_topic(folder: Folder, reference: Path | None, seeds: Path | None) -> None:
+def _set_topic(folder: Folder, reference: StrPath | None, seeds: StrPath | None) -> None:
     if reference:
         from grazer.jobs.reference import read_reference
 
-        texts = read_reference(reference)
+        texts = read_reference(Path(reference))
         with transaction(folder.db):
             replace_reference_texts(folder, texts)
     if seeds:
@@ -135,6 +139,8 @@ def _round(path: Path, options: Options, is_first: bool, *, in_rounds: bool) -> 
                 frontier.requeue(State.LATER)
                 if options.refresh:
                     frontier.requeue_for_refresh()
+        elif is_first:
+            log.info("Resuming the crawl that was interrupted after %d documents.", spent.stored)
         spent.strategy = options.strategy
         pages = max(FIRST_ROUND_PAGES, 2 * spent.stored) if in_rounds else options.max_pages
         stopped = crawl_round(folder, run, spent, options, ranking, min(pages, options.max_pages))

@@ -16,6 +16,7 @@ from grazer.pages.reading import media_of
 from grazer.store.captures import latest_capture
 from grazer.store.crawls import Spent, commit_lightly
 from grazer.store.folder import Folder
+from grazer.store.frontier import State
 from grazer.store.runs import Run
 from grazer.store.visits import latest_visits
 from grazer.store.warc import read_response
@@ -36,6 +37,7 @@ def crawl_round(
     with live_display(ledger, crawler.agenda.hosts, options.max_pages) as show:
         stopped = asyncio.run(crawler.run(pages, show))
     ledger.commit(running=False)
+    crawler.agenda.frontier.requeue(State.TAKEN)
     return stopped
 
 

@@ -1,0 +1,101 @@
+"""Set GRAZER_KILLS=50 for the full trial."""
+
+import gzip
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+
+import pytest
+from support.scripted_web import page, redirect, stored
+from warcio.archiveiterator import ArchiveIterator
+
+KILLS = int(os.environ.get("GRAZER_KILLS", "4"))
+PAGES = 25 * KILLS
+
+
+def url_of(number):
+    return f"http://host{number % 4}.example/{number}"
+
+
+def body_of(number):
+    return page(number, *(url_of(n) for n in (2 * number, 2 * number + 1) if n <= PAGES), "/loop")
+
+
+def unreliable(chance):
+    """Each page fails at most once, in one of three ways."""
+    failed = set()
+
+    def answer(request):
+        if request.path.endswith("/loop"):
+            return redirect("/loop")
+        body = body_of(int(request.path.rpartition("/")[2]))
+        time.sleep(chance.uniform(0, 0.05))
+        if request.path in failed or chance.random() > 0.15:
+            return body
+        failed.add(request.path)
+        if (fault := chance.choice(["reset", "cut", "stall"])) != "reset":
+            request.begin(200, {"Content-Length": len(body)})
+            request.wfile.write(body[:40].encode())
+            request.server.closing.wait(5 if fault == "stall" else 0)
+        return None
+
+    return answer
+
+
+def start(kb, web, *options):
+    """The crawl as a process, once it has made its first request."""
+    line = [sys.executable, "-m", "grazer", "crawl", kb.path, url_of(1), "--proxy", web.url, "--delay", "0"]
+    before = len(web.requests)
+    process = subprocess.Popen([*line, *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    while len(web.requests) == before and process.poll() is None:
+        time.sleep(0.01)
+    assert not process.returncode, process.communicate()[1]
+    return process
+
+
+def test_kills_at_random_moments_lose_nothing_and_store_nothing_twice(kb, web, crawl):
+    chance = random.Random(0)
+    web.otherwise = unreliable(chance)
+    for _ in range(KILLS):
+        process = start(kb, web, "--max-pages", str(PAGES), "--timeout", "1")
+        time.sleep(chance.uniform(0, 0.9))
+        process.kill()
+        process.communicate()
+        kept, asked = set(stored(kb)), len(web.asked)
+    assert 0 < len(kept) < PAGES
+    assert crawl(url_of(1), max_pages=PAGES, timeout=1).stored == PAGES
+    assert kept.isdisjoint(web.asked[asked + 4 :])
+
+    archived = Counter()
+    for path in (kb.path / "archive").iterdir():
+        gzip.decompress(path.read_bytes())
+        with path.open("rb") as file:
+            for record in ArchiveIterator(file, check_digests="raise"):
+                archived[record.rec_headers["WARC-Target-URI"], record.content_stream().read().decode()] += 1
+    assert archived == Counter((url_of(number), body_of(number)) for number in range(1, PAGES + 1))
+    assert len(stored(kb)) == PAGES
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_cleanly_and_the_rest_of_the_budget_is_resumed(kb, web, crawl):
+    reached = threading.Event()
+
+    def answer(request):
+        if len(web.asked) > 10:
+            reached.set()
+        time.sleep(0.05)
+        return page(request.path, *(url_of(len(web.asked) * 4 + n) for n in (0, 1)))
+
+    web.otherwise = answer
+    process = start(kb, web, "--max-pages", "60")
+    assert reached.wait(60)
+    process.send_signal(signal.SIGINT)
+    _, said = process.communicate()
+    assert (process.returncode, "Traceback" in said) == (130, False)
+    crawl(url_of(1), max_pages=60)
+    assert len(set(stored(kb))) == len(stored(kb)) == 60
