@@ -43,10 +43,10 @@ def server(kb: Path) -> Iterator[tuple[httpx2.Client, psutil.Process]]:
 
 def fact_views(kb: Path, client: httpx2.Client) -> dict[str, str]:
     with reading(kb) as folder, knowledge(folder) as db:
-        entity, name = db.sql(
-            "SELECT entity_id, entity FROM facts GROUP BY ALL ORDER BY count(*) DESC, 1"
-        ).fetchone()
-        spans = db.sql(
+        entity, name = db.execute(
+            "SELECT entity_id, entity FROM facts GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT 1"
+        ).fetchall()[0]
+        spans = db.execute(
             f'SELECT capture_id, start, "end" FROM evidence WHERE entity_id = {literal(entity)}'
         ).fetchall()
         sizes = dict(folder.db.execute("SELECT id, size FROM captures"))

@@ -21,7 +21,7 @@ def serving(path, access):
         try:
             yield url
         finally:
-            server.should_exit = server.force_exit = True
+            server.should_exit = True
             thread.join()
 
 
@@ -39,6 +39,7 @@ def other_site(page=lambda path: "<p>Hello.</p>"):
             body = page(self.path)
             self.send_response(404 if body is None else 200)
             self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.send_header("Access-Control-Allow-Origin", "*")
             self.end_headers()
             self.wfile.write((body or "").encode())
 

@@ -5,7 +5,6 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from playwright.sync_api import expect
 from support.lighthouses import LIGHTS
 from support.serving import other_site
@@ -61,6 +60,16 @@ def test_the_table_is_searched_sorted_narrowed_and_downloaded(tab, site):
         {"Entity": "Islet Tor", "Coast": "Norland", "Height (m)": "36"},
         {"Entity": "Alder Point", "Coast": "Norland", "Height (m)": "31"},
     ]
+
+
+def test_a_column_that_is_not_offered_is_found_by_its_name(tab, site, monkeypatch):
+    monkeypatch.setattr("grazer.jobs.views.table.OFFERED_COLUMNS", 1)
+    tab.goto(site + "/table?column=Keeper")
+    tab.locator("summary", has_text="Columns").click()
+    tab.get_by_label("Find an attribute").fill("coa")
+    tab.get_by_role("checkbox", name="Coast").check()
+    tab.get_by_role("button", name="Show columns").click()
+    expect(tab.locator("thead th")).to_have_text(["Entity", "Keeper", "Coast"])
 
 
 def test_one_click_opens_the_archived_page_scrolled_to_the_value(tab, site):
@@ -127,7 +136,7 @@ def test_the_crawl_view_keeps_up_with_a_running_crawl(tab, kb, write_files, site
         assert crawl.result().stored == 2
     expect(tab.get_by_text("finished", exact=True)).to_be_visible()
     expect(tab.locator(".figures dd").first).to_have_text("3")
-    expect(tab.locator(".plot polyline")).to_be_attached()
+    expect(tab.locator(".plot .trend")).to_be_attached()
     expect(tab.locator("#hosts tbody th")).to_contain_text("127.0.0.1")
     tab.locator("#skips a").first.click()
     expect(tab.locator("#skipped")).to_contain_text("/lost")
@@ -140,13 +149,17 @@ def test_the_crawl_view_says_what_each_site_yielded(tab, site):
     )
 
 
-@pytest.mark.parametrize("view", VIEWS)
-def test_a_view_fits_a_narrow_screen_turns_dark_and_names_its_controls(tab, site, view):
+def test_every_view_fits_a_narrow_screen_turns_dark_and_names_its_controls(tab, site):
     tab.set_viewport_size({"width": 360, "height": 700})
     tab.emulate_media(color_scheme="dark")
-    assert tab.goto(site + view).ok
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
-    ground = tab.evaluate("getComputedStyle(document.body).backgroundColor")
-    assert max(map(int, re.findall(r"\d+", ground))) < 60
-    unnamed = "all => all.filter(each => !each.ariaLabel && !each.labels.length).map(each => each.outerHTML)"
-    assert tab.locator("input:not([type=hidden]), select").evaluate_all(unnamed) == []
+    for view in VIEWS:
+        assert tab.goto(site + view).ok, view
+        width, ground, unnamed = tab.evaluate("""[
+            document.documentElement.scrollWidth,
+            getComputedStyle(document.body).backgroundColor,
+            [...document.querySelectorAll("input:not([type=hidden]), select")]
+                .filter(each => !each.ariaLabel && !each.labels.length).map(each => each.outerHTML),
+        ]""")
+        assert width <= 360, view
+        assert max(map(int, re.findall(r"\d+", ground))) < 60, view
+        assert unnamed == []

@@ -12,6 +12,7 @@ from grazer.errors import GrazerError
 from grazer.store.folder import reading
 from grazer.web.access import Access
 from grazer.web.app import create_app
+from grazer.web.rendering import compile_templates
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,9 @@ def serve(
     access = Access(host, token, tuple(allow_hosts))
     app = create_app(root, access)
     with _listen(host, port) as listener:
+        # Both would otherwise be done during the first requests.
+        compile_templates()
+        app.openapi()
         name = f"[{host}]" if ":" in host else host
         log.info("Serving %s at http://%s:%d/ (Ctrl-C stops it)", root, name, listener.getsockname()[1])
         if access.read_only:

@@ -1,13 +1,17 @@
 """Where things go in the two figures. The templates draw them, as SVG."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log10
+from statistics import fmean
 
 from grazer.jobs.relations import Edge
 
 MAX_TICKS = 6
-ROW_HEIGHT = 38
+# A trend is the mean of this many points on either side.
+TREND_REACH = 7
+ROW_HEIGHT = 32
 MAX_STROKE = 4
 
 
@@ -16,6 +20,7 @@ class Spoke:
     edge: Edge
     term: str
     """The one at its outer end."""
+    label: str
     side: int
     """-1 where that term is the statement's X, so that every arrow reads from left to right; else 1."""
     y: float
@@ -40,6 +45,7 @@ def star(term: str, edges: Sequence[Edge]) -> Star:
         Spoke(
             edge=edge,
             term=edge.y if side > 0 else edge.x,
+            label=re.sub(r"^X (.+) Y$", r"\1", edge.wording),
             side=side,
             y=(row - (len(own) - 1) / 2) * ROW_HEIGHT,
             stroke=round(1 + (MAX_STROKE - 1) * edge.count / most, 1),
@@ -48,6 +54,15 @@ def star(term: str, edges: Sequence[Edge]) -> Star:
         for row, edge in enumerate(own)
     ]
     return Star(term, spokes, (max(map(len, sides.values())) + 1) * ROW_HEIGHT)
+
+
+def trend(points: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+    """A moving average. Few points are left as they are."""
+    reach = min(TREND_REACH, len(points) // 20)
+    return [
+        (x, fmean(y for _, y in points[max(0, at - reach) : at + reach + 1]))
+        for at, (x, _) in enumerate(points)
+    ]
 
 
 def ticks(last: int) -> range:

@@ -47,6 +47,11 @@ def render(request: Request, template: str, **context: object) -> HTMLResponse:
     )
 
 
+def compile_templates() -> None:
+    for name in _TEMPLATES.list_templates():
+        _TEMPLATES.get_template(name)
+
+
 def link(*parts: object, **parameters: object) -> str:
     """An address on this site."""
     query = urlencode(_given(parameters), doseq=True)

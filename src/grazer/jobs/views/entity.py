@@ -11,7 +11,7 @@ from grazer.jobs.views.paging import Paging
 
 PAGE_ATTRIBUTES = 40
 # How many values of a cell, and pages of a value, are listed: among other attributes, and alone.
-BRIEF, FULL = 8, 200
+BRIEF, FULL = (5, 8), (200, 100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,6 @@ def entity_view(
             ORDER BY {ATTRIBUTE_ORDER}"""
         ).fetchall()
         paging = Paging.within(page, PAGE_ATTRIBUTES, len(keys))
-        limit = BRIEF if attribute is None else FULL
-        cells = load_cells(db, keys[paging.offset :][: paging.size], max_values=limit, max_evidence=limit)
+        values, pages = BRIEF if attribute is None else FULL
+        cells = load_cells(db, keys[paging.offset :][: paging.size], max_values=values, max_evidence=pages)
     return EntityView(entity_id, name, aliases or [], type or None, seeded, cells, paging)

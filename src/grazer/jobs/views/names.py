@@ -8,7 +8,7 @@ from grazer.jobs.listings import knowledge
 from grazer.jobs.sql import literal
 from grazer.text.normal import fold, normal
 
-SUGGESTIONS = 12
+SUGGESTIONS = 30
 
 # The user's own columns, then those that most sites find worth giving.
 ATTRIBUTE_ORDER = "seeded DESC, sites DESC, entities DESC, attribute"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from grazer.jobs.listings import knowledge
 from grazer.jobs.sql import literal
-from grazer.jobs.views.cells import IN_CONFLICT, IN_DOUBT, Cell, load_cells
+from grazer.jobs.views.cells import IN_CONFLICT, IN_DOUBT, SURE, Cell, load_cells
 from grazer.jobs.views.names import ATTRIBUTE_ORDER
 from grazer.jobs.views.paging import Paging
 from grazer.store.corrections import entries
@@ -26,19 +26,20 @@ class ReviewView:
     cells: list[Cell]
     paging: Paging
     attributes: dict[str, int]
-    """The cells that wait, by attribute, in the order of the queue."""
+    """The cells that wait, by attribute."""
     corrections: int
     """How many are in force."""
     latest_correction: int | None
 
 
 def review_view(path: Path, *, only: Trouble = "all", attribute: str = "", page: int = 1) -> ReviewView:
-    """An attribute at a time, the user's own columns first. A verdict moves no other cell."""
+    """An attribute at a time, the user's own first. Conflicts with a clear winner wait till the end."""
     with reading(path) as folder, knowledge(folder) as db:
         standing = [entry.id for entry in entries(folder) if not entry.undone]
         db.execute(
             f"""CREATE TEMPORARY TABLE queue AS
-            SELECT DISTINCT entity_id, entity, attribute FROM facts WHERE {_CONDITIONS[only]}"""
+            SELECT entity_id, entity, attribute, min(confidence) AS confidence
+            FROM facts WHERE {_CONDITIONS[only]} GROUP BY ALL"""
         )
         waiting = dict(
             db.execute(
@@ -52,7 +53,7 @@ def review_view(path: Path, *, only: Trouble = "all", attribute: str = "", page:
         keys = db.execute(
             f"""SELECT entity_id, attribute FROM queue JOIN attributes USING (attribute)
             WHERE {f"attribute = {literal(attribute)}" if attribute else "true"}
-            ORDER BY {ATTRIBUTE_ORDER}, entity, entity_id {paging.sql}"""
+            ORDER BY confidence >= {SURE}, {ATTRIBUTE_ORDER}, confidence, entity, entity_id {paging.sql}"""
         ).fetchall()
         cells = load_cells(db, keys, max_values=MAX_VALUES, max_evidence=MAX_EVIDENCE)
     offered = dict(list(waiting.items())[:OFFERED_ATTRIBUTES])

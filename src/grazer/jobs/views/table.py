@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from grazer.errors import NotFoundError
 from grazer.jobs.listings import knowledge
-from grazer.jobs.sql import one_of
+from grazer.jobs.sql import literal, one_of
 from grazer.jobs.views.cells import IN_CONFLICT, IN_DOUBT
 from grazer.jobs.views.names import ATTRIBUTE_ORDER
 from grazer.jobs.views.paging import Paging
@@ -19,8 +19,8 @@ from grazer.tables.writing import native, write_csv, write_xlsx
 PAGE_ROWS = 50
 # As many as fit a laptop's screen. The user's own columns are shown however many they are.
 DEFAULT_COLUMNS = 7
-# Those offered to choose from. Any other can be named in the address.
-OFFERED_COLUMNS = 1000
+# Those offered to choose from at once. The others are found by their names.
+OFFERED_COLUMNS = 100
 _FETCH_ROWS = 2048
 
 
@@ -55,7 +55,7 @@ class TableView:
     rows: list[TableRow]
     paging: Paging
     attributes: list[Column]
-    """The columns that there are to choose from."""
+    """The columns shown, and then the best others to choose from."""
 
 
 def table_view(path: Path, query: TableQuery, page: int = 1) -> TableView:
@@ -65,7 +65,7 @@ def table_view(path: Path, query: TableQuery, page: int = 1) -> TableView:
         ids = [
             id for (id,) in db.execute(f"SELECT entity_id FROM chosen ORDER BY place {paging.sql}").fetchall()
         ]
-        rows = list(_rows(db, query, columns, one_of("entity_id", ids)))
+        rows = list(_rows(db, columns, one_of("entity_id", ids)))
     offered = dict.fromkeys([*columns, *attributes[:OFFERED_COLUMNS]])
     return TableView(columns, rows, paging, list(offered))
 
@@ -74,9 +74,7 @@ def save_table(path: Path, query: TableQuery, out: Path) -> None:
     """Write the rows of every page as CSV or XLSX. A column's unit goes in its header."""
     with knowledge(path) as db:
         columns, _ = _choose(db, query)
-        body = (
-            [row.entity, *map(_sheet_cell, row.cells, columns)] for row in _rows(db, query, columns, "true")
-        )
+        body = ([row.entity, *map(_sheet_cell, row.cells, columns)] for row in _rows(db, columns, "true"))
         rows = chain([["Entity", *map(_heading, columns)]], body)
         if out.suffix == ".xlsx":
             write_xlsx(out, {"Table": rows})
@@ -85,7 +83,7 @@ def save_table(path: Path, query: TableQuery, out: Path) -> None:
 
 
 def _choose(db: DuckDBPyConnection, query: TableQuery) -> tuple[list[Column], list[Column]]:
-    """Make the table `chosen` of the entities asked for. Gives the columns to show, and all there are."""
+    """Make `chosen` of the entities asked for, and `shown` of their facts. Gives the columns, and all."""
     attributes = [
         Column(*row)
         for row in db.execute(
@@ -94,26 +92,32 @@ def _choose(db: DuckDBPyConnection, query: TableQuery) -> tuple[list[Column], li
         ).fetchall()
     ]
     known = {column.attribute: column for column in attributes}
-    for name in (*query.columns, *(each.attribute for each in query.filters), *filter(None, [query.sort])):
+    tested = [*(each.attribute for each in query.filters), *filter(None, [query.sort])]
+    for name in (*query.columns, *tested):
         if name not in known:
             raise NotFoundError(f"No attribute is called {name!r}.\nIt may have been merged into another.")
     columns = [known[name] for name in dict.fromkeys(query.columns)] or [
         column for place, column in enumerate(attributes) if column.seeded or place < DEFAULT_COLUMNS
     ]
     names = [column.attribute for column in columns]
+    # A table reads the facts once for all tests. Without any, a view reads only those of one page.
+    db.execute(
+        f"""CREATE TEMPORARY {"TABLE" if query.tests_values else "VIEW"} shown AS
+        SELECT entity_id, attribute, value, unit, number, confidence, best, conflict, ambiguous, verdict
+        FROM facts WHERE best AND confidence >= {literal(query.min_confidence)}::DOUBLE
+        AND {one_of("attribute", [*names, *tested])}"""
+    )
     db.execute(f"CREATE TEMPORARY TABLE chosen AS {chosen_entities(query, names, known)}")
     return columns, attributes
 
 
-def _rows(
-    db: DuckDBPyConnection, query: TableQuery, columns: Sequence[Column], where: str
-) -> Iterator[TableRow]:
+def _rows(db: DuckDBPyConnection, columns: Sequence[Column], where: str) -> Iterator[TableRow]:
     names = [column.attribute for column in columns]
     db.execute(
         f"""SELECT entity_id, name, attribute, value, unit, number, confidence,
             {IN_CONFLICT}, {IN_DOUBT}, verdict IS NOT NULL
         FROM chosen LEFT JOIN (
-            SELECT * FROM facts WHERE {query.shown} AND {one_of("attribute", names)} AND {where}
+            SELECT * FROM shown WHERE {one_of("attribute", names)} AND {where}
         ) USING (entity_id)
         WHERE {where} ORDER BY place, attribute, confidence DESC, value"""
     )
@@ -129,8 +133,7 @@ def _rows(
 
 
 def _heading(column: Column) -> str:
-    unnamed = column.unit and column.unit not in column.attribute
-    return f"{column.attribute} ({column.unit})" if unnamed else column.attribute
+    return f"{column.attribute} ({column.unit})" if column.unstated_unit else column.attribute
 
 
 def _sheet_cell(cell: TableCell | None, column: Column) -> str | float:

@@ -24,6 +24,11 @@ class Column:
     entities: int
     sites: int
 
+    @property
+    def unstated_unit(self) -> str | None:
+        """The unit, unless the name has it already, as in "Size (km2)"."""
+        return None if f"({fold(self.unit or '')})" in fold(self.attribute) else self.unit
+
 
 @dataclass(frozen=True, slots=True)
 class Filter:
@@ -45,18 +50,18 @@ class TableQuery:
     filters: Sequence[Filter] = ()
 
     @property
-    def shown(self) -> str:
-        """A condition on a row of `facts`."""
-        return f"best AND confidence >= {literal(self.min_confidence)}::DOUBLE"
+    def tests_values(self) -> bool:
+        """Whether the rows, or their order, depend on the facts."""
+        return bool(self.search or self.sort or self.filters) or self.only not in ("all", "seeded", "found")
 
 
 def chosen_entities(query: TableQuery, columns: Sequence[str], known: Mapping[str, Column]) -> str:
-    """SQL for the entities that pass, with their `place` in the order asked for."""
+    """SQL for the entities that pass, with their `place` in order. It reads the facts from `shown`."""
 
     def having(attributes: Sequence[str], condition: str, tail: str = "") -> str:
         return (
-            "entity_id IN (SELECT entity_id FROM facts "
-            f"WHERE {query.shown} AND {one_of('attribute', attributes)} AND {condition} {tail})"
+            "entity_id IN (SELECT entity_id FROM shown "
+            f"WHERE {one_of('attribute', attributes)} AND {condition} {tail})"
         )
 
     whole = f"GROUP BY entity_id HAVING count(DISTINCT attribute) = {len(columns)}"
@@ -81,8 +86,8 @@ def chosen_entities(query: TableQuery, columns: Sequence[str], known: Mapping[st
     if query.sort:
         order = f"number {direction} NULLS LAST, text {direction} NULLS LAST, {folded('name')}"
         keys = f"""LEFT JOIN (
-            SELECT entity_id, min(number) AS number, min({folded("value")}) AS text FROM facts
-            WHERE {query.shown} AND attribute = {literal(query.sort)} GROUP BY entity_id
+            SELECT entity_id, min(number) AS number, min({folded("value")}) AS text FROM shown
+            WHERE attribute = {literal(query.sort)} GROUP BY entity_id
         ) USING (entity_id)"""
     return f"""SELECT entity_id, name, row_number() OVER (ORDER BY {order}, entity_id) AS place
         FROM entities {keys} WHERE {" AND ".join(conditions)}"""

@@ -89,6 +89,8 @@ def submit_upload(kept: Annotated[Upload, Depends(upload)]) -> Response:
 @pages.get("/fill/{id}")
 def show_fill(request: Request, kb: Kb, table: Table, options: Options, page: PageNumber = 1) -> Response:
     try:
-        return render(request, "fill.html", view=fill(kb, table, options, page), options=options)
+        view = fill(kb, table, options, page)
     except GrazerError as error:
         return failure_response(request, error, "fill_failure.html", options=options)
+    cells = {(cell.row, cell.column): cell for cell in view.cells}
+    return render(request, "fill.html", view=view, cells=cells, options=options)

@@ -38,7 +38,7 @@ def similar(kb: Kb, q: str, limit: Limit = 20) -> list[Neighbour]:
 
 
 @api.get("/graph")
-def graph(kb: Kb, q: str, limit: Limit = 24) -> list[Edge]:
+def graph(kb: Kb, q: str, limit: Limit = 20) -> list[Edge]:
     """The commonest statements about one term."""
     return listing.related_terms(kb, q, limit=limit)
 

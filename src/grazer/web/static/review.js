@@ -93,7 +93,7 @@ document.addEventListener("focusin", ({ target }) => {
 
 // A settled cell leaves the queue, and the cursor goes to the top of the one that takes its place.
 document.addEventListener("replaced", () => {
-  const cell = cells()[place.cell] ?? cells().at(-1);
+  const cell = cells().find((each) => each.dataset.cell === place.key) ?? cells()[place.cell] ?? cells().at(-1);
   choose(values(cell)[cell?.dataset.cell === place.key ? place.value : 0] ?? values(cell)[0]);
 });
 

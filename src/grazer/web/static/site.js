@@ -2,6 +2,8 @@
 
 import { isShortcut, load, warn } from "./page.js";
 
+const TYPING_PAUSE_MS = 120;
+
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (menu.contains(except)) continue;
@@ -39,20 +41,40 @@ document.addEventListener("submit", async (event) => {
   document.body.ariaBusy = null;
 });
 
-document.addEventListener("input", async ({ target }) => {
-  const words = target.value;
-  if (target.dataset.narrows) {
-    for (const choice of document.querySelectorAll(target.dataset.narrows)) {
-      choice.hidden = !choice.textContent.toLowerCase().includes(words.toLowerCase());
-    }
-  } else if (target.dataset.names) {
-    const response = await fetch(`/api/names?${new URLSearchParams({ kind: target.dataset.names, q: words })}`);
-    const names = response.ok ? await response.json() : [];
-    // Namesakes can only be told apart by their keys.
-    const shared = (name) => names.filter((other) => other.name === name).length > 1;
-    const options = names.map(({ key, name }) => new Option(name, shared(name) ? key : name));
-    if (target.value === words) target.list.replaceChildren(...options);
+async function namesLike(kind, q) {
+  const response = await fetch(`/api/names?${new URLSearchParams({ kind, q })}`);
+  return response.ok ? response.json() : [];
+}
+
+async function suggest(input) {
+  const words = input.value;
+  const names = await namesLike(input.dataset.names, words);
+  // Namesakes can only be told apart by their keys.
+  const shared = (name) => names.filter((other) => other.name === name).length > 1;
+  const options = names.map(({ key, name }) => new Option(name, shared(name) ? key : name));
+  if (input.value === words) input.list.replaceChildren(...options);
+}
+
+/** Narrow the list of columns to those that match, adding any that it does not hold yet. */
+async function findColumns(input) {
+  const [words, list] = [input.value, document.querySelector(input.dataset.finds)];
+  const found = new Set((await namesLike("attribute", words)).map(({ name }) => name));
+  if (input.value !== words) return;
+  for (const choice of list.children) {
+    const name = choice.querySelector("input").value;
+    choice.hidden = !found.delete(name) && !name.toLowerCase().includes(words.toLowerCase());
   }
+  for (const name of found) {
+    const choice = list.appendChild(document.createElement("label"));
+    choice.append(Object.assign(document.createElement("input"), { type: "checkbox", name: "column", value: name }), name);
+  }
+}
+
+let typing;
+document.addEventListener("input", ({ target }) => {
+  const lookUp = target.dataset.finds ? findColumns : target.dataset.names ? suggest : null;
+  clearTimeout(typing);
+  if (lookUp) typing = setTimeout(lookUp, TYPING_PAUSE_MS, target);
 });
 
 function keepUp() {
@@ -65,3 +87,7 @@ function keepUp() {
 }
 
 keepUp();
+
+for (const wide of document.querySelectorAll("[data-centred]")) {
+  wide.scrollLeft = (wide.scrollWidth - wide.clientWidth) / 2;
+}
