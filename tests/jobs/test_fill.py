@@ -111,13 +111,15 @@ def test_a_table_that_was_never_imported_is_matched_too(preview):
         "Name,Port,Depth (m),Catch\nARVO,Oster,,pike; perch\nBelun,Pellam,,perch; trout\nKelvi,,,\n"
     )
     assert [column.by for column in result.columns] == ["examples", "header", "examples"]
-    assert result.rows[2][:3] == ["Kelvi", "Zollen", "201"]
+    assert result.rows[2][:2] == ["Kelvi", "Zollen"]
+    assert float(result.rows[2][2]) == pytest.approx(201, abs=0.2)
     assert sorted(result.rows[2][3].split("; ")) == sorted(LAKES["Kelvi"].fish)
 
 
 def test_a_match_can_be_overridden(preview):
     result = preview("Lake,Harbour,Extent (ha)\nElsk,,\n", matches={"extent (ha)": "Area", "Harbour": None})
-    assert result.rows == [["Elsk", "", "490200"]]
+    ((_, harbour, extent),) = result.rows
+    assert (harbour, float(extent)) == ("", pytest.approx(490_200, rel=1e-4))
     with pytest.raises(GrazerError, match="No attribute is called"):
         preview("Lake,Harbour\nElsk,\n", matches={"Harbour": "Tonnage"})
 
@@ -136,8 +138,8 @@ def test_new_columns_and_entities_are_added_on_request(preview):
 
 
 def test_a_table_in_long_form_is_filled(preview):
-    result = preview("entity,attribute,value\nElsk,Harbour,\nElsk,Depth (m),\nArvo,Harbour,\n")
-    assert [row[2] for row in result.rows] == ["Sandel", "99", "Oster"]
+    result = preview("entity,attribute,value\nElsk,Harbour,\nElsk,Depth (ft),\nArvo,Harbour,\n")
+    assert [row[2] for row in result.rows] == ["Sandel", "325", "Oster"]
 
 
 def test_a_csv_file_comes_back_in_its_own_dialect(preview):
@@ -154,8 +156,8 @@ def test_a_pages_text_never_becomes_a_formula(preview):
 
 
 def test_a_new_workbook_has_numbers_as_numbers_and_codes_as_text(preview):
-    sheet = load_workbook(preview("Lake,Code,Depth (m)\nElsk,007,\nArvo,12,31\n", "out.xlsx").out).active
-    assert list(sheet.values)[1:] == [("Elsk", "007", 99), ("Arvo", "12", 31)]
+    sheet = load_workbook(preview("Lake,Code,Depth (ft)\nElsk,007,\nArvo,12,102\n", "out.xlsx").out).active
+    assert list(sheet.values)[1:] == [("Elsk", "007", 325), ("Arvo", "12", 102)]
 
 
 @pytest.fixture

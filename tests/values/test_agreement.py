@@ -11,6 +11,9 @@ from grazer.values.units import _pint_names, _registry, _table, unit_named
     [
         ("06/04/1975", "June 4, 1975"),
         ("1,538 °C", "1811 K"),
+        ("55.845 u", "55.845 g/mol"),
+        ("7.902 eV", "762.5 kJ/mol"),
+        ("7.874 g/cm3", "7874 kg m-3"),
         ("212 °F", "100 °C"),
         ("6 ft 2 in", "1.88 m"),
         ("5,352,000", "5352123"),
@@ -78,7 +81,7 @@ IN_PINT = {
 
 
 def test_the_table_of_units_agrees_with_pint():
-    units = {unit for unit in _table()[0].values() if unit.dimension not in ("byte", "%", "°")}
+    units = {unit for unit in _table()[0].values() if unit.dimension not in ("byte", "%", "°", "")}
     for unit in units:
         name = IN_PINT.get(unit.symbol, unit.symbol)
         quantity = _registry()(name) if " " in name else _registry().Quantity(1, name)

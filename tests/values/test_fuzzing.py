@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grazer.values import Notation, agree, notation_of, parse, style_of, write
+from grazer.values.parsing import _parse
 
 PIECES = [
     *"0123456789" * 3, *" .,;:/-–−()[]{}%$€°²⁴⁻½^×'\"+~\n\xa0\0٣", " ", " ", ", ", "000", "1975", "e99", "10",
@@ -32,6 +33,25 @@ def test_no_text_breaks_reading_comparing_or_writing():
             assert agree(value, first) == agree(first, value)
             assert value.key != first.key or agree(value, first), (text, texts[0])
             assert isinstance(write(value, style), str | None)
+
+
+def test_the_quick_way_reads_as_the_thorough_one():
+    chance = random.Random(0)
+    parts = (
+        ("", "$"),
+        ("7", "0.5", "0,125", "1.234", "1975", "5,352,000", "3.11.15", "10.11.99", "1,2,3", "120000"),
+        ("", "%", " million", " bn t", " m", " pages", " in all", " est", " per sq km", " to ten", " may"),
+        ("", " (2016 est.)", " (a)", " ()"),
+    )
+    notations = [
+        Notation(),
+        *LOCALES.values(),
+        Notation(unit="km", scale=1000, year=2020),
+        Notation(codes=True),
+    ]
+    for _ in range(3000):
+        text, notation = "".join(map(chance.choice, parts)), chance.choice(notations)
+        assert parse(text, notation) == _parse(text, notation)
 
 
 @given(st.text(max_size=3000))

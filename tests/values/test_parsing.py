@@ -37,6 +37,10 @@ def field(texts, label="", fallback=None):
         ("8 1/4 inches", "quantity", "8.25", "in"),
         ("6 ft 2 in", "quantity", "74", "in"),
         ("6'2\"", "quantity", "74", "in"),
+        ("2′04″", "quantity", "28", "in"),
+        ("PT2H15M", "quantity", "135", "min"),
+        ("[209]", "number", "209", ""),
+        ("0.449 J/g K", "quantity", "0.449", "J/g·K"),
         ("2h 15m", "quantity", "135", "min"),
         ("70 KG", "quantity", "70", "kg"),
         ("3 furlongs", "quantity", "3", "furlong"),
@@ -175,6 +179,11 @@ def test_the_field_tells_years_from_amounts_and_codes():
     assert field(["80331", "01067"])[0].type == "text"
 
 
+def test_the_field_tells_heights_from_ranges():
+    assert field(["6-7", "6-2", "5-11", "7-0", "6-10"])[0].shown == "79"
+    assert field(["6-7", "4-9", "5-11", "7-8", "6-10"])[0].shown == "6–7"
+
+
 def test_the_field_shows_what_is_counted():
     assert [value.number for value in field(["320 Seiten", "48 Seiten"])] == [320, 48]
 
@@ -195,6 +204,7 @@ def test_the_field_shows_what_is_counted():
         ("Einwohner in Mio.", 5e6, ""),
         ("GDP ($bn)", 5e9, "USD"),
         ("GDP in millions of USD", 5e6, "USD"),
+        ("Distance (10⁶ km)", 5e6, "km"),
         ("Age (years)", 5, "years"),
         ("Name(s)", 5, ""),
         ("Vitamin A", 5, ""),

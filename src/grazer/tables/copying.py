@@ -17,6 +17,7 @@ from grazer.tables.writing import (
     write_xlsx,
 )
 from grazer.text.inert import csv_cell
+from grazer.values import parse
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +62,22 @@ def write_copy(table: Table, out: Path, changes: Changes, sources: Iterable[Sequ
         # Excel reads a CSV file as UTF-8 only if it has a byte order mark.
         encoding = "utf-8-sig" if table.from_excel else "utf-8"
         with draft.open("w", encoding=encoding, newline="") as file:
-            rows = changed_rows(table, {place: csv_cell(text) for place, text in changes.items()})
+            rows = _changed_rows(table, {place: _inert(text) for place, text in changes.items()})
             csv.writer(file, delimiter=delimiter, lineterminator=table.newline).writerows(rows)
         with replacing(sources_file(out)) as beside:
             write_csv(beside, sources, delimiter, encoding)
 
 
-def changed_rows(table: Table, changes: Changes) -> Iterator[Row]:
+def _inert(text: str) -> str:
+    """The minus of an amount such as -5 °C starts no formula."""
+    escaped = csv_cell(text)
+    if escaped == text or text[0] != "-":
+        return escaped
+    value = parse(text)
+    return text if value.type in ("quantity", "money") and value.text == text else escaped
+
+
+def _changed_rows(table: Table, changes: Changes) -> Iterator[Row]:
     """Every row of the file. Those that hold anything are as wide as the header."""
     changed = {row for row, _ in changes}
     width = max(len(table.header), max((column + 1 for _, column in changes), default=0))
@@ -94,7 +104,7 @@ def _write_workbook(table: Table, out: Path, changes: Changes, sources: Iterable
     }
     rows = (
         [cell if at in texts or index <= table.header_row else native(cell) for at, cell in enumerate(row)]
-        for index, row in enumerate(changed_rows(table, changes))
+        for index, row in enumerate(_changed_rows(table, changes))
     )
     write_xlsx(out, {"Table": rows, SOURCES_SHEET: sources})
 

@@ -24,6 +24,9 @@ _RANGE = re.compile(
 )
 _RANGE_HINT = re.compile(rf"[{MINUS}—]| (?:to|bis|[au]nd) ")
 _SECOND_PART = re.compile(r" ?([^0-9 ]+)[ -]?([0-9].*)")
+_PADDING = re.compile("^0(?=[0-9])")
+FEET_AND_INCHES = re.compile("([4-7])-([0-9]|1[01])")
+_ISO_DURATION = re.compile("PT(?:([0-9]{1,3})H)?(?:([0-9]{1,5})M)?")
 _SCALE_WORD = re.compile(r"([A-Za-z]+)(?![\w/²³])\.? ?(.*)")
 _NOUN = re.compile(r"[^\W\d_]{3,}(?:[ /-]+(?:[^\W\d_]+\.?|10[0,.]*))*")
 
@@ -39,6 +42,12 @@ class Tail(NamedTuple):
 
 def read_amount(text: str, notation: Notation) -> list[Value]:
     """What the text may mean as an amount. The values' `text` is the part that is no qualifier."""
+    if notation.feet and (height := FEET_AND_INCHES.fullmatch(text)):
+        return [Value("quantity", text, number=12 * int(height[1]) + int(height[2]), unit="in", step=1)]
+    if text.startswith("PT") and (time := _ISO_DURATION.fullmatch(text)):
+        return [
+            Value("quantity", text, number=60 * int(time[1] or 0) + int(time[2] or 0), unit="min", step=1)
+        ]
     if (match := AMOUNT.fullmatch(text)) and not match["tail"]:
         return _single(match, notation)
     return (
@@ -126,7 +135,7 @@ def _in_parts(match: re.Match[str], notation: Notation) -> list[Value]:
     large = parts and match["numeral"].isdigit() and len(match["numeral"]) < 6 and unit_named(parts[1])
     if not parts or not large or match["sign"] or large.offset:
         return []
-    second = parts[2]
+    second = _PADDING.sub("", parts[2])
     if large.symbol == "ft" and second[-1].isdigit():
         second += " in"
     elif large.symbol == "h" and second.endswith("m"):

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from grazer.values.amounts import read_tail
+from grazer.values.numerals import POWER, read_numeral
 from grazer.values.units import unit_named
 from grazer.values.value import Notation
 from grazer.values.vocabulary import currency_named
@@ -15,6 +16,7 @@ _BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
 _PLURAL = re.compile(r"(?<=[a-z])\(s\)")
 _YEAR = re.compile(r"(?<![\w.,-])(?:19|20)[0-9]{2}(?![\w.,-])")
 _THOUSANDS = re.compile(r"(?<![\w,.])(?:x ?|× ?)?(?:1[,. ]?000|['’]000|000(?=s))s?(?![\w,.])")
+_POWER_OF_TEN = re.compile(rf"[x×]? ?(10{POWER})")
 _FILLER = re.compile(r"^(?:in|as|at) |\b(?:of|current|constant|est\.?)(?: |$)")
 _CURRENCY_FIRST = re.compile(r"([A-Z]{0,3}[$€£¥]|[A-Za-z]{3}) ?([A-Za-z]+)\.?")
 _INTRODUCTIONS = ("in", "-", "–")
@@ -72,6 +74,8 @@ def _endings(label: str) -> list[str]:
 
 def _measure(text: str) -> tuple[str, float]:
     """The unit and the scale, if the text is nothing else."""
+    if (power := _POWER_OF_TEN.match(text)) and (factor := read_numeral(power[1], ".")):
+        return _measure(text[power.end() :])[0], factor[0].number
     text = _FILLER.sub("", _THOUSANDS.sub("thousand", text.strip(" ,"))).strip()
     if (match := _CURRENCY_FIRST.fullmatch(text)) and (code := currency_named(match[1])):
         text = f"{match[2]} {code}"

@@ -15,7 +15,8 @@ _COMMA = (
     r"(?!\s*(?:Inc|Ltd|LLC|Jr|Sr|[A-Z]\. ?[A-Z])\b)"
     r"(?!(?<=[0-9],)(?<![0-9]{3},) [0-9]{4}\b)"
 )
-_ANY = re.compile(f"{_STRONG.pattern}|{_COMMA}")
+_SIGN = re.compile("[;\n•·|/,]")
+_ANY = re.compile(f"(?=[;\n•·|,]|\\s/)(?:{_STRONG.pattern}|{_COMMA})")
 _MEMBER = re.compile(r"[^\s:](?:.*\S)?")
 CONJUNCTION = re.compile(r"\s(?:and|und|&|sowie)\s")
 
@@ -23,7 +24,7 @@ CONJUNCTION = re.compile(r"\s(?:and|und|&|sowie)\s")
 def split_list(text: str, notation: Notation) -> list[tuple[int, int]]:
     """The spans of the members; none if the text is no list."""
     separator = _ANY if notation.commas else _STRONG
-    if not separator.search(text) and not notation.conjunctions:
+    if not (notation.conjunctions or _SIGN.search(text)):
         return []
     text = without_brackets(text)
     spans, start = [], 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from grazer.values.amounts import AMOUNT, read_tail
+from grazer.values.amounts import AMOUNT, FEET_AND_INCHES, read_tail
 from grazer.values.dates import NUMERIC, is_year
 from grazer.values.labels import label_notation
 from grazer.values.lists import CONJUNCTION, without_brackets
@@ -57,6 +57,7 @@ def notation_of(texts: Iterable[str], label: str = "", fallback: Notation = UNDE
         year=labelled.year,
         years=years,
         codes=not labelled.unit and _holds_codes([text for text in leading if text.isdigit()]),
+        feet=_holds_heights(leading),
         noun=_noun(leading, len(sample)),
         commas=len(sample) < MIN_HABIT or sum("," in text for text in sample) >= MIN_LIST_SHARE * len(sample),
         conjunctions=2 * sum(bool(CONJUNCTION.search(f" {last}")) for last in listed) > max(len(listed), 2),
@@ -109,6 +110,13 @@ def _holds_codes(numbers: Sequence[str]) -> bool:
         return True
     lengths = {len(number) for number in numbers}
     return len(numbers) >= MIN_HABIT and len(lengths) == 1 and min(lengths) >= MIN_CODE_DIGITS
+
+
+def _holds_heights(texts: Sequence[str]) -> bool:
+    """Unlike ranges, some fall; unlike scores, none has a small first number or a large second."""
+    if len(texts) < MIN_HABIT or not all(map(FEET_AND_INCHES.fullmatch, texts)):
+        return False
+    return any(int(text[0]) >= int(text[2:]) for text in texts)
 
 
 def _noun(texts: Sequence[str], count: int) -> str:

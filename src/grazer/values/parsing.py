@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from grazer.values.agreement import agree
 from grazer.values.amounts import read_amount
-from grazer.values.dates import read_date
+from grazer.values.dates import is_year, read_date
 from grazer.values.lists import split_list, without_brackets
+from grazer.values.numerals import read_numeral, scaled
 from grazer.values.value import Notation, Value
 
 # Longer texts are prose or lists, and the longest are prose.
@@ -22,7 +23,13 @@ UNDECIDED = Notation()
 _ODD_SPACE = re.compile("[\t\r\xa0\u2002-\u200b\u202f\u2060\ufeff]")
 _LEADING, _TRAILING = " \n:", " \n,;:*†‡"
 _DIGIT = re.compile("[0-9¼-¾⅓-⅞]")
+_PLAIN_AMOUNT = re.compile(
+    r"(\$?)((?:0(?=[.,])|[1-9][0-9]{0,11})(?:[.,][0-9]{1,3}){0,4})(%?(?: [a-z]{1,12}){0,3}(?: \([\w .]*\))?)"
+)
+_WORDS = re.compile(r"[A-Za-z](?:[A-Za-z ]*[A-Za-z])?")
 _ASIDES = re.compile(r"(?<=[^\0 ])(?: +\0[\0 ,.;*]*|(?<=[0-9%²³])\0{5,})$")
+# Science brackets a number that is nominal. A single digit is a footnote mark.
+_ENCLOSED = re.compile(r"[(\[]([0-9]{2,3})[)\]]")
 _FOOTNOTE = re.compile(r"(?:\[(?:\w{1,2}|[a-z]+ \w+)\])+$")
 _YEAR = r"(?:1[5-9]|20)[0-9]{2}"
 _YEARS = re.compile(
@@ -50,6 +57,29 @@ _MISSING = re.compile(
 @lru_cache(maxsize=2**16)
 def parse(text: str, notation: Notation = UNDECIDED) -> Value:
     """The value of any text. What is nothing else has the type "text"."""
+    return _like_another(text, notation) or _parse(text, notation)
+
+
+def _like_another(text: str, notation: Notation) -> Value | None:
+    """The quick way for "4.1 million t (2016 est.)": a field repeats all of that but the numeral."""
+    match = _PLAIN_AMOUNT.fullmatch(text)
+    if not match or notation.codes or is_year(match[2]):
+        return None
+    before, numeral, after = match.groups()
+    model, numbers = _model(f"{before}1{after}", notation), read_numeral(numeral, notation.decimal)
+    if model.number is None or len(numbers) != 1:
+        return None
+    (number, step), end = numbers[0], model.end + len(numeral) - 1
+    number = scaled(number, model.number)
+    return replace(model, text=text[:end], end=end, number=number, step=step * model.step)
+
+
+@lru_cache(maxsize=2**12)
+def _model(text: str, notation: Notation) -> Value:
+    return _parse(text, notation)
+
+
+def _parse(text: str, notation: Notation) -> Value:
     if len(text) > MAX_LIST_LENGTH:
         return Value("text", text, 0, len(text))
     spaced = text if text.isascii() and text.isprintable() else _ODD_SPACE.sub(" ", text)
@@ -89,11 +119,16 @@ def _before_a_note(source: str, spaced: str, notation: Notation) -> Value | None
 
 def _single(source: str, spaced: str, start: int, end: int, notation: Notation) -> Value:
     """The value of a span that is no list. `spaced` is the source with plain spaces."""
+    text = source[start:end]
+    if _WORDS.fullmatch(text) and not _MISSING.fullmatch(text):
+        return Value("text", text, start, end, year=notation.year)
     text = spaced[start:end].lstrip(_LEADING)
     start = end - len(text)
     text = text.rstrip(_TRAILING)
     qualifier = ""
-    if text[-2:].rstrip(".")[-1:] in (")", "]"):
+    if text[:1] in "([" and (enclosed := _ENCLOSED.fullmatch(text)):
+        text, start = enclosed[1], start + 1
+    elif text[-2:].rstrip(".")[-1:] in (")", "]"):
         text = _FOOTNOTE.sub("", text).rstrip(_TRAILING) or text
         if asides := _ASIDES.search(without_brackets(text)):
             text, qualifier = text[: asides.start()].rstrip(_TRAILING), text[asides.start() :].strip(" .")

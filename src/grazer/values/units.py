@@ -2,6 +2,7 @@
 
 Common ones come from `units.tsv`, since pint takes most of a second to start and misreads prose ("mt" is
 its millitonne). Pint is asked about the names that only it knows, and the tests hold the table to it.
+A mole counts as a number, so that u is g/mol and eV converts to kJ/mol, as chemists have it.
 """
 
 import re
@@ -88,14 +89,15 @@ def units_like(symbol: str) -> tuple[str, ...]:
 def _divisor(text: str) -> Unit | None:
     if (counted := _COUNTED.fullmatch(text)) and (unit := _product(counted[2])):
         return Unit(f"{counted[1]} {unit.symbol}", int(counted[1]) * unit.factor, unit.dimension)
-    return _product(text)
+    return _product(text, spaced=True)
 
 
-def _product(text: str) -> Unit | None:
+def _product(text: str, *, spaced: bool = False) -> Unit | None:
     if unit := _power(text):
         return unit
-    # A space joins units only in the scientific style, "g cm⁻³": "5 m in all" is no product.
-    words = re.split("[·⋅ ]" if re.search("(⁻.|-[123])$", text) else " ?[·⋅] ?", text.strip("()"))
+    # A space joins units only in the scientific style, "g cm⁻³" or "J/g K": "5 m in all" is no product.
+    spaced = spaced or bool(re.search("(⁻.|-[123])$", text))
+    words = re.split(" ?[·⋅*] ?| " if spaced else " ?[·⋅*] ?", text.strip("()"))
     factors = [unit for unit in map(_power, words) if unit]
     if len(factors) < len(words):
         return None

@@ -28,6 +28,8 @@ class Notation(Struct, frozen=True, cache_hash=True):
     """Whether a bare 1962 is a year."""
     codes: bool = False
     """Whether bare digits are codes, such as postcodes, and not amounts."""
+    feet: bool = False
+    """Whether 6-2 is a height in feet and inches, as in sports."""
     noun: str = ""
     """What the field counts, as in "320 Seiten"."""
     commas: bool = True

@@ -22,34 +22,29 @@ LETTER_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 
 # A bare "$" is read as the US dollar, as CLDR's English does.
 _CURRENCIES = {
-    "us$": "USD", "us $": "USD", "$us": "USD", "dollar": "USD", "dollars": "USD", "u.s. dollars": "USD",
+    "us$": "USD", "us $": "USD", "$us": "USD", "dollar": "USD", "u.s. dollar": "USD",
     "yen": "JPY", "yuan": "CNY", "c$": "CAD", "au$": "AUD", "franken": "CHF", "rs": "INR",
+    "usd": "USD", "eur": "EUR", "gbp": "GBP", "chf": "CHF", "jpy": "JPY",
 }  # fmt: skip
 
 
 def currency_named(text: str) -> str | None:
     """The ISO 4217 code for a code, a symbol or a name."""
-    exact, caseless = _currencies()
-    return exact.get(text) or caseless.get(text.lower())
+    exact, names = _currencies()
+    lower = text.lower()
+    return exact.get(text) or names.get(lower) or names.get(lower.removesuffix("s"))
 
 
 @cache
 def _currencies() -> tuple[dict[str, str], dict[str, str]]:
     from babel import Locale
-    from babel.numbers import get_currency_name
 
-    english = Locale("en")
-    exact = {code: code for code in english.currencies}
-    exact |= {symbol: code for code, symbol in english.currency_symbols.items()}
-    names = {
-        get_currency_name(code, count, language).lower(): code
-        for language in LANGUAGES[:2]
-        for code in english.currencies
-        for count in (1, 2)
-    }
-    return exact, {name: code for name, code in names.items() if name != code.lower()} | _CURRENCIES | {
-        code.lower(): code for code in ("USD", "EUR", "GBP", "CHF", "JPY")
-    }
+    english, german = Locale("en"), Locale("de")
+    exact = {str(code): str(code) for code in english.currencies}
+    exact |= {str(symbol): str(code) for code, symbol in english.currency_symbols.items()}
+    named = (*german.currencies.items(), *english.currencies.items())
+    # A code in lower case is mostly a word, such as "all" or "top".
+    return exact, {str(name).lower(): str(code) for code, name in named if name != code} | _CURRENCIES
 
 
 @cache

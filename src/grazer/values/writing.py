@@ -116,7 +116,7 @@ def _with_amounts(style: Style, amounts: Sequence[Value]) -> Style:
         return style
     unit = Counter(amount.unit for amount in amounts).most_common(1)[0][0]
     texts = [" ".join(amount.text.split()) for amount in amounts if amount.unit == unit]
-    if unit == "in" and (feet := _FEET.fullmatch(texts[0])) and unit_named(feet[1].strip()):
+    if unit == "in" and (feet := _FEET.fullmatch(texts[0])) and feet[1].strip() not in ".,/":
         return replace(style, unit=unit, feet=f"{{}}{feet[1]}{{}}{feet[2]}")
     matches = [match for text in texts if (match := AMOUNT.fullmatch(text))]
     affixes = Counter(

@@ -109,9 +109,10 @@ def _value(fact: Candidate, match: Match | None) -> Value:
     scale, offset = match.scale, match.offset
     high = None if value.high is None else (value.high - offset) / scale
     unit = value.unit if (scale, offset) == (1, 0) else ""
-    return replace(
+    value = replace(
         value, number=(value.number - offset) / scale, high=high, step=value.step / scale, unit=unit
     )
+    return replace(value, text=value.shown)
 
 
 def _shown(fact: Candidate) -> str:

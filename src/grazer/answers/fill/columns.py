@@ -33,11 +33,13 @@ class Column:
     """Which subjects have a cell of it: all, in wide form."""
     style: Style
 
-    def examples(self, subjects: Sequence[Subject]) -> list[tuple[str, Value]]:
-        """The entity and the value of the first given cells."""
-        cells = ((subjects[row].entity_id, subjects[row].cells[self.index]) for row in self.rows)
-        given = ((entity, parse(cell, self.style.notation)) for entity, cell in cells if is_known(cell))
-        return list(islice(((entity, value) for entity, value in given if entity), SAMPLE_ROWS))
+    def examples(self, subjects: Sequence[Subject]) -> list[tuple[Subject, Value]]:
+        """The first given cells of known entities."""
+        rows = (subjects[row] for row in self.rows)
+        given = (each for each in rows if each.entity_id and is_known(each.cells[self.index]))
+        return [
+            (each, parse(each.cells[self.index], self.style.notation)) for each in islice(given, SAMPLE_ROWS)
+        ]
 
 
 def table_notation(table: Table) -> Notation:

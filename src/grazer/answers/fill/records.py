@@ -1,7 +1,7 @@
 """What `fill` works from, and what it reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +15,7 @@ class Attribute:
     """How many have a value from a page."""
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """The place to cite for a fact."""
 
     url: str

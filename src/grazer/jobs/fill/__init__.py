@@ -74,12 +74,8 @@ def fill(
 
         learn_from_table(path, read, layout, workers, cluster)
     plan = planned()
-    if learn:
-        wanting = [
-            column for column in plan.columns if column.attribute or column.header not in wishes.matches
-        ]
-        if learn_from_prose(path, wanting, workers, cluster):
-            plan = planned()
+    if learn and learn_from_prose(path, plan, workers, cluster):
+        plan = planned()
     if out:
         write_copy(read, out, plan.changes, _sources(plan))
     rows = [

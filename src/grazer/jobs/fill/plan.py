@@ -2,22 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
 from grazer.answers.fill.cells import Decision, Rules, check, decide
 from grazer.answers.fill.columns import Column, Subject, columns_of, table_notation
-from grazer.answers.fill.matching import match_column
 from grazer.answers.fill.records import Attribute, Cell, ColumnMatch, Match
-from grazer.errors import UsageError
 from grazer.jobs.fill import lookup
-from grazer.jobs.listings import attributes_named
+from grazer.jobs.fill.matches import rules_for
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import is_known
 from grazer.tables.table import Table
 from grazer.text.normal import normal
-from grazer.values import style_of
+from grazer.values import Value, style_of
 from grazer.values.labels import with_unit
 from grazer.values.units import unit_named
 
@@ -38,17 +36,24 @@ class Plan:
     cells: list[Cell]
     changes: dict[tuple[int, int], str]
     """The new text by the file's row and column."""
+    examples: dict[str, list[tuple[str, Value]]]
+    """Some names and given values of each column that the user wants filled."""
 
 
 def plan_fill(db: DuckDBPyConnection, table: Table, layout: Layout, wishes: Wishes) -> Plan:
     subjects = lookup.find_subjects(db, table, layout)
     columns = columns_of(table, layout, subjects)
-    attributes, learned = lookup.load_attributes(db)
-    rules = _rules(db, columns, subjects, attributes, learned, wishes)
+    rules = rules_for(db, columns, subjects, wishes.matches, wishes.min_confidence)
+    left_alone = {normal(header) for header, attribute in wishes.matches.items() if not attribute}
+    examples = {
+        column.header: [(subject.name, value) for subject, value in column.examples(subjects)]
+        for column in columns
+        if normal(column.header) not in left_alone
+    }
     header, changes = list(table.header), {}
-    for attribute in _new_attributes(db, subjects, attributes, rules, table, wishes):
+    width = max([*map(len, table.rows), *(column + 1 for _, column in table.formulas)])
+    for index, attribute in enumerate(_new_attributes(db, subjects, rules, table, wishes), width):
         name = _header_for(attribute)
-        index = max(len(header), max(map(len, table.rows)))
         style = style_of(name, (), table_notation(table))
         columns.append(Column(name, index, range(len(subjects)), style))
         rules[name] = Rules(Match(attribute, "added"), style, wishes.min_confidence, several=True)
@@ -60,76 +65,19 @@ def plan_fill(db: DuckDBPyConnection, table: Table, layout: Layout, wishes: Wish
         for line, (entity_id, name) in enumerate(found, _first_free_line(table)):
             subjects.append(Subject(line, [], name, entity_id))
             changes[line, layout.names[0]] = name
-        columns = [Column(each.header, each.index, range(len(subjects)), each.style) for each in columns]
+        columns = [replace(column, rows=range(len(subjects))) for column in columns]
     for subject in subjects:
         subject.cells.extend([""] * (len(header) - len(subject.cells)))
     cells = list(_cells(db, table, subjects, columns, rules))
     changes |= {
         (subjects[cell.row].line, cell.column): cell.value for cell in cells if cell.status == "filled"
     }
-    return Plan(header, subjects, _tallies(columns, subjects, rules, cells), cells, changes)
-
-
-def _rules(
-    db: DuckDBPyConnection,
-    columns: Sequence[Column],
-    subjects: Sequence[Subject],
-    attributes: Sequence[Attribute],
-    learned: Mapping[str, Match],
-    wishes: Wishes,
-) -> dict[str, Rules]:
-    """For each column that has a match: the user's own, or that of `learn`, or else one found now."""
-    chosen = _chosen(db, columns, attributes, wishes.matches)
-    examples = {column.header: column.examples(subjects) for column in columns}
-    entities = sorted({entity for given in examples.values() for entity, _ in given})
-    matches = {**learned, **chosen}
-    is_settled = all(column.header in matches for column in columns)
-    wanted = {match.attribute.name for match in matches.values() if match} if is_settled else None
-    known = {entities[at]: facts for at, facts in lookup.load_facts(db, entities, wanted)}
-    rules = {}
-    for column in columns:
-        given = examples[column.header]
-        match = (
-            matches[column.header]
-            if column.header in matches
-            else match_column(column, given, attributes, known)
-        )
-        if match and (usual := learned.get(column.header)) and usual.attribute == match.attribute:
-            match = Match(match.attribute, match.by, usual.scale, usual.offset)
-        if match:
-            # The user wants one value if they gave only one where the pages have several.
-            lists = sum(
-                sum(fact.best for fact in known.get(entity, {}).get(match.attribute.name, ())) > 1
-                for entity, _ in given
-            )
-            several = bool(column.style.separator) or lists < 2
-            rules[column.header] = Rules(match, column.style, wishes.min_confidence, several)
-    return rules
-
-
-def _chosen(
-    db: DuckDBPyConnection,
-    columns: Sequence[Column],
-    attributes: Sequence[Attribute],
-    matches: Mapping[str, str | None],
-) -> dict[str, Match | None]:
-    headers = {normal(column.header): column.header for column in columns} | {
-        c.header: c.header for c in columns
-    }
-    by_name = {attribute.name: attribute for attribute in attributes}
-    chosen = {}
-    for asked, name in matches.items():
-        if not (header := headers.get(asked) or headers.get(normal(asked))):
-            listing = ", ".join(column.header for column in columns)
-            raise UsageError(f'No column to fill is headed "{asked}".\nThere are: {listing}.')
-        chosen[header] = Match(by_name[attributes_named(db, name)[0]], "user") if name else None
-    return chosen
+    return Plan(header, subjects, _tallies(columns, subjects, rules, cells), cells, changes, examples)
 
 
 def _new_attributes(
     db: DuckDBPyConnection,
     subjects: Sequence[Subject],
-    attributes: Sequence[Attribute],
     rules: Mapping[str, Rules],
     table: Table,
     wishes: Wishes,
@@ -137,9 +85,8 @@ def _new_attributes(
     if not wishes.new_columns:
         return []
     used = {each.match.attribute for each in rules.values()}
-    free = {
-        each.name: each for each in attributes if each not in used and _header_for(each) not in table.header
-    }
+    attributes = (each for each in lookup.load_attributes(db)[0] if each not in used)
+    free = {each.name: each for each in attributes if _header_for(each) not in table.header}
     ranked = lookup.best_covered(db, [subject.entity_id for subject in subjects], wishes.min_confidence)
     return [free[name] for name in ranked if name in free][: wishes.new_columns]
 
@@ -189,7 +136,7 @@ def _cell(row: int, subject: Subject, column: Column, decision: Decision) -> Cel
     if not decision.facts:
         return Cell(*place, *verdict)
     first, confidence = decision.facts[0], min(fact.confidence for fact in decision.facts)
-    source = astuple(first.source) if first.source else ()
+    source = first.source or ()
     return Cell(*place, *verdict, confidence, first.sources, first.fact_id, *source)
 
 

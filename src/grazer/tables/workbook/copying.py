@@ -138,7 +138,7 @@ def _child(parent: Element, name: str, /, **attributes: str) -> Element:
 
 
 def _new_sheet(like: Element, rows: Iterable[Sequence[Scalar]]) -> Element:
-    sheet = etree.Element(like.tag, nsmap={None: etree.QName(like).namespace or ""})  # type: ignore[dict-item]
+    sheet = etree.Element(like.tag, nsmap={None: etree.QName(like).namespace or ""})
     data = _child(sheet, "sheetData")
     for index, values in enumerate(rows):
         row = _child(data, "row", r=str(index + 1))

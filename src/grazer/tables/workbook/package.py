@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from io import BytesIO
+from typing import TypeAlias
 from zipfile import ZipFile
 
 from lxml import etree
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # The built-in number formats that matter here, from ECMA-376, part 1, 18.8.30.
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(("14", "15", "16", "17", "22"), "yyyy-mm-dd")
