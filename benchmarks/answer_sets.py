@@ -5,11 +5,31 @@ import json
 import random
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+from common import scratch
+
+from grazer import KnowledgeBase
+
 Pair = tuple[str, str]
+
+
+def base_of(texts: Sequence[str], folder: Path) -> KnowledgeBase:
+    """A knowledge base with a document for each text, whose URL ends in its position."""
+    records = (json.dumps({"text": text, "url": f"http://texts.example/{n}"}) for n, text in enumerate(texts))
+    folder.with_suffix(".jsonl").write_text("\n".join(records))
+    kb = KnowledgeBase(folder)
+    kb.add([folder.with_suffix(".jsonl")], workers=1)
+    return kb
+
+
+def with_empty_base(bases: Sequence[Path]) -> Iterator[tuple[str, Path]]:
+    yield from ((base.name, base.resolve()) for base in bases)
+    with scratch() as folder:
+        yield "no corpus", base_of(["Nothing is learned from this."], folder / "kb").path
 
 
 def semeval_2010(file: Path) -> list[tuple[str, str]]:
@@ -61,7 +81,7 @@ def xquad(file: Path) -> tuple[list[str], list[Question]]:
 
 
 def trecqa(file: Path) -> dict[str, list[tuple[str, bool]]]:
-    """Each question that has right and wrong sentences, with those shuffled: the file lists the right first."""
+    """The questions with both right and wrong sentences. Those are shuffled, as the right come first."""
     candidates = defaultdict(list)
     with file.open(encoding="utf-8", newline="") as lines:
         for row in csv.DictReader(lines):

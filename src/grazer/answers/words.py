@@ -1,11 +1,10 @@
 """Words by their form: stems, and how alike two of them look."""
 
 from functools import cache, lru_cache
-from os.path import commonprefix
 from threading import Lock
 
 import Stemmer
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 # Shorter parts turn up inside other words by chance.
 MIN_PART = 4
@@ -43,5 +42,5 @@ def form_likeness(a: str, b: str) -> float:
     if short in long:
         return 0.4 + 0.5 * len(short) / len(long)
     if a[:MIN_PART] == b[:MIN_PART]:
-        return 0.8 * len(commonprefix([a, b])) / len(long)
+        return 0.8 * Prefix.similarity(a, b) / len(long)
     return 0.0

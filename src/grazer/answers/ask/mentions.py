@@ -11,8 +11,8 @@ MAX_NAME_WORDS = 10
 _FRAME = {
     "en": "a an the is are was were be s do does did has have had of in on at to for by from with as its it "
     "there they their called named use uses used tell me please",
-    "de": "der die das den dem des ein eine einer einen ist sind war waren wird werden wurde hat haben von vom "
-    "in im auf an am zu fur mit als es gibt man lautet heisst",
+    "de": "der die das den dem des ein eine einer einen ist sind war waren wird werden wurde hat haben "
+    "von vom in im auf an am zu fur mit als es gibt man lautet heisst",
 }
 
 

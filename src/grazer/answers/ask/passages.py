@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
@@ -69,13 +70,13 @@ def sentence_spans(paragraph: str, language: str) -> Iterator[tuple[int, int]]:
 
 def _sentence_ends(paragraph: str, language: str) -> Iterator[int]:
     pieces = get_sentence_boundaries(language, paragraph.translate(_NO_QUOTES))
-    for piece, following in zip(pieces, pieces[1:], strict=False):
+    for piece, following in pairwise(pieces):
         opening = following["text"].lstrip()
         if opening[:1].islower():
             continue
         # In German, "19." is an ordinal, unless a word follows that only a sentence's start would capitalise.
-        if language == "de" and _ORDINAL.search(piece["text"]):
-            if not stopwords("de").intersection(tokens(opening)[:1]):
-                continue
+        ordinal = language == "de" and _ORDINAL.search(piece["text"])
+        if ordinal and stopwords("de").isdisjoint(tokens(opening)[:1]):
+            continue
         end = piece["start_index"] + len(piece["text"].rstrip())
-        yield end + len(_CLOSING.match(paragraph, end)[0])
+        yield closing.end() if (closing := _CLOSING.match(paragraph, end)) else end

@@ -14,7 +14,8 @@ from grazer.text.normal import tokens
 _NUMBER_WORDS = {
     "en": "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty|sixty"
     "|seventy|eighty|ninety|\\w+teen|twice|half|dozens?|hundreds?|thousands?|[mb]illions?",
-    "de": "(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|zwanzig|\\w*hundert(?<!jahrhundert)|\\w*tausend)"
+    "de": "(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|zwanzig"
+    "|\\w*hundert(?<!jahrhundert)|\\w*tausend)"
     "(?:mal|zehn|zig|ßig)?|hälfte|dutzende?|million(?:en)?|milliarden?",
 }
 _ERA = {

@@ -79,7 +79,7 @@ def rank_sentences(
     for each in _best_first(rough):
         distinct.setdefault(each.passage.text, each)
     ranked = _best_first([matcher.refined(each) for each in islice(distinct.values(), max(SHORTLIST, limit))])
-    if encoder is None or question.language != "en":
+    if encoder is None:
         return ranked
     asked = encoder.text(question.text)
     meanings = [float(asked @ encoder.text(each.passage.text)) for each in ranked[: max(ENCODED, limit)]]

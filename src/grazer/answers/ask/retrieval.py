@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import log
-from os.path import commonprefix
 from typing import Protocol
+
+from rapidfuzz.distance import Prefix
 
 from grazer.answers.ask.question import Question, Term
 from grazer.answers.words import MIN_PART, form_likeness, stem
@@ -51,7 +52,7 @@ def _forms(term: Term, language: str, index: Vocabulary) -> dict[str, int]:
         # Short prefixes match much of the vocabulary, so these are only guessed to be common.
         return {term.word: index.size // 3 if term.stop else index.vocabulary(term.word).get(term.word, 0)}
     # "city" and "cities" share a stem that ends in neither's last letter.
-    prefix = commonprefix([term.word, term.stem.removesuffix("i")])
+    prefix = term.word[: max(2, Prefix.similarity(term.word, term.stem.removesuffix("i")))]
     return {word: n for word, n in index.vocabulary(prefix).items() if stem(word, language) == term.stem}
 
 

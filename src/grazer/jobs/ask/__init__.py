@@ -1,12 +1,12 @@
 """`ask`: facts first, then relations, then the best sentences."""
 
-from itertools import chain, islice
 from pathlib import Path
 
 from grazer.answers.answer import Answer
 from grazer.answers.ask.question import read_question
 from grazer.errors import UsageError
 from grazer.jobs.ask.facts import answers_from_facts
+from grazer.jobs.ask.relations import answers_from_relations
 from grazer.jobs.ask.sentences import answers_from_sentences
 from grazer.store.folder import reading
 
@@ -26,7 +26,10 @@ def ask(path: Path, question: str, *, limit: int = 5) -> list[Answer]:
         raise UsageError("The limit must be 1 or more.")
     asked = read_question(question)
     with reading(path) as folder:
-        # Facts settle a question, and so spare it the search of the text.
+        # Facts have weighed all that the pages say, so nothing is added to them.
         if answers := answers_from_facts(folder, asked, limit):
             return answers
-        return list(islice(chain(answers_from_sentences(folder, asked, limit)), limit))
+        answers = answers_from_relations(folder, asked, limit)
+        quotes = {answer.quote for answer in answers}
+        answers += (each for each in answers_from_sentences(folder, asked, limit) if each.quote not in quotes)
+    return answers[:limit]

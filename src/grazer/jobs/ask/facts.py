@@ -9,13 +9,13 @@ from grazer.answers.answer import Answer
 from grazer.answers.ask.attributes import best_attribute, quoted_span
 from grazer.answers.ask.mentions import Mention, mentions
 from grazer.answers.ask.question import Question
-from grazer.jobs.listings import knowledge, literal, one_of
+from grazer.jobs.listings import knowledge
 from grazer.jobs.pages import load_page
+from grazer.jobs.sql import literal, one_of
 from grazer.store.captures import capture_by_id
 from grazer.store.folder import Folder
 from grazer.store.results import current
 
-_NORMAL_VALUE = r"trim(regexp_replace(strip_accents(lower(value)), '[^\pL\pN]+', ' ', 'g'))"
 _VALUE_WITH_UNIT = (
     "CASE WHEN number IS NULL THEN value ELSE concat_ws(' ', value, nullif(facts.unit, '')) END"
 )
@@ -42,6 +42,12 @@ def answers_from_facts(folder: Folder, question: Question, limit: int) -> list[A
         return [answer for each in found[:limit] if (answer := _quoted(folder, db, each))]
 
 
+def normal_form(column: str) -> str:
+    """The SQL that does to a column what `normal` does to a text."""
+    folded = f"strip_accents(replace(lower({column}), 'ß', 'ss'))"
+    return rf"trim(regexp_replace({folded}, '[^\pL\pN]+', ' ', 'g'))"
+
+
 def _values(db: DuckDBPyConnection, question: Question, named: Sequence[Mention]) -> list[_Found]:
     """As in "What is the capital of Peru?"."""
     names = ", ".join(literal(mention.name) for mention in named)
@@ -58,7 +64,7 @@ def _holders(db: DuckDBPyConnection, question: Question, named: Sequence[Mention
     """As in "Which country has the capital Lima?"."""
     if question.expects in ("number", "time", "reason"):
         return []
-    facts = _facts(db, _NORMAL_VALUE, "entity", [mention.name for mention in named])
+    facts = _facts(db, normal_form("value"), "entity", [mention.name for mention in named])
     for mention in named:
         if found := _fitting(question, mention, [f for f in facts if f.named == mention.name]):
             return found

@@ -32,4 +32,8 @@ def ranked_sentences(folder: Folder, question: Question, limit: int) -> list[Can
         )
         for each in documents
     ]
-    return rank_sentences(question, query.weights, sources, load_encoder(), limit) if sources else []
+    return (
+        rank_sentences(question, query.weights, sources, load_encoder(question.language), limit)
+        if sources
+        else []
+    )

@@ -1,0 +1,38 @@
+"""What `relate` learned about the words of one language, as `classify` and `entails` use it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from grazer.relations.words import DIMENSIONS, Vectors, unpacked
+
+# The count at which a word says half as much as one never seen, as a share of all words' counts.
+HALF_RARITY_SHARE = 1e-4
+
+
+class Lexicon:
+    """Without a table it knows no word, and then adds nothing to any score."""
+
+    def __init__(self, words: pa.Table | None = None) -> None:
+        self._rows: dict[str, int] = {}
+        # The last row is that of every unknown word.
+        self._vectors = np.zeros((1, DIMENSIONS), np.float32)
+        counts = np.zeros(1)
+        if words:
+            self._rows = {word: row for row, word in enumerate(words["word"].to_pylist())}
+            self._vectors = np.vstack([unpacked(words["vector"]), self._vectors])
+            counts = np.append(words["count"].to_numpy(), 0)
+        half = 1 + HALF_RARITY_SHARE * counts.sum()
+        self._rarities = (1 / (1 + np.sqrt(counts / half))).astype(np.float32)
+
+    def vectors(self, lemmas: Sequence[str]) -> Vectors:
+        """A unit vector for each lemma, or zeros."""
+        return self._vectors[self._places(lemmas)]
+
+    def rarities(self, lemmas: Sequence[str]) -> Vectors:
+        """From near 0, for the commonest words, to 1."""
+        return self._rarities[self._places(lemmas)]
+
+    def _places(self, lemmas: Sequence[str]) -> list[int]:
+        return [self._rows.get(lemma.lower(), -1) for lemma in lemmas]
