@@ -11,22 +11,27 @@ from grazer.relations.space import WIDTH, Balance, Space, joined, mirrored, part
 from grazer.relations.whispers import Integers, whisper
 from grazer.relations.words import Vectors, encoded, unit
 
-BALANCE = Balance(terms=0.4, edges=0.3, words=0.3)
+BALANCE = Balance(terms=0.25, edges=0.5, words=0.25)
 
 # Within a path's ego network, pairs are linked to this many of the most alike, from this cosine on.
 EGO_LINKS = 8
-MIN_PAIR_LIKENESS = 0.35
+MIN_PAIR_LIKENESS = 0.2
 # Fewer pairs than this, or than this share of a path's, are strays and not a sense.
 MIN_SENSE_PAIRS = 3
 MIN_SENSE_SHARE = 0.03
 
-SENSE_LINKS = 10
-MIN_SENSE_LIKENESS = 0.6
+# Where paths have few pairs, little but their edges tells them apart. So a sparse corpus gets broad
+# relations and a rich one finer ones: the next two are interpolated by the median of pairs to a path.
+PATH_PAIRS = (3, 30)
+SENSE_LINKS = (30, 5)
+MIN_SENSE_LIKENESS = (0.4, 0.68)
+# In a tiny graph, that many links would join everything.
+MAX_LINKED_SHARE = 0.01
 MAX_RELATIONS = 1000
 
 # A statement is compared with the relations nearest to its path, and joins the best from this cosine on.
 CANDIDATES = 6
-MIN_MEMBER_LIKENESS = 0.45
+MIN_MEMBER_LIKENESS = 0.4
 
 _BLOCK = 1024
 
@@ -47,11 +52,11 @@ def find_centres(space: Space, triples: pa.Table) -> Vectors:
     _, paths = encoded(triples["path"])
     senses = _senses(space, triples, paths)
     kept = senses >= 0
-    vectors = space.means(triples.filter(kept), senses[kept], BALANCE)
+    vectors = unit(space.stressed(space.means(triples.filter(kept), senses[kept], BALANCE)))
     sizes = np.bincount(senses[kept])
     owners = np.zeros(len(vectors), np.intp)
     owners[senses[kept]] = paths[kept]
-    labels = whisper(len(vectors), *_sense_links(vectors, owners))
+    labels = whisper(len(vectors), *_sense_links(vectors, owners, float(np.median(np.bincount(paths)))))
     _, clusters = np.unique(labels // 2, return_inverse=True)
     # A relation runs the way that its largest sense does.
     turns = np.zeros(clusters.max() + 1, np.intp)
@@ -60,7 +65,7 @@ def find_centres(space: Space, triples: pa.Table) -> Vectors:
     aligned = np.where((labels % 2 != turns[clusters])[:, None], mirrored(vectors), vectors)
     centres = csr_array((np.sqrt(sizes), (clusters, np.arange(len(sizes))))) @ aligned
     largest = np.argsort(-np.bincount(clusters, sizes), kind="stable")[:MAX_RELATIONS]
-    return joined(*parted(centres[largest]), BALANCE)
+    return unit(centres[largest])
 
 
 def assign(space: Space, centres: Vectors, triples: pa.Table) -> Members:
@@ -71,9 +76,8 @@ def assign(space: Space, centres: Vectors, triples: pa.Table) -> Members:
     at_x, at_y, along = parted(np.vstack([centres, mirrored(centres)]))
     distinct, paths = encoded(triples["path"])
     empty = np.zeros((len(distinct), at_x.shape[1]), np.float32)
-    candidates, scores = _nearest(
-        parted(joined(empty, empty, space.paths(distinct), BALANCE))[2], along, CANDIDATES
-    )
+    own = parted(space.stressed(joined(empty, empty, space.paths(distinct), BALANCE)))[2]
+    candidates, scores = _nearest(own, along, CANDIDATES)
     candidates, scores = candidates[paths], scores[paths]
     for name, side in (("x", at_x), ("y", at_y)):
         distinct, positions = encoded(triples[name])
@@ -82,7 +86,7 @@ def assign(space: Space, centres: Vectors, triples: pa.Table) -> Members:
             scores[:, column] += np.einsum("ij,ij->i", terms, side[candidates[:, column]])
     rows, best = np.arange(len(triples)), scores.argmax(axis=1)
     flipped, relations = np.divmod(candidates[rows, best], len(centres))
-    likeness = scores[rows, best]
+    likeness = scores[rows, best] / np.sqrt(BALANCE.terms + (own**2).sum(axis=1))[paths]
     return Members(np.where(likeness >= MIN_MEMBER_LIKENESS, relations, -1), flipped == 1, likeness)
 
 
@@ -109,15 +113,21 @@ def _senses(space: Space, triples: pa.Table, paths: Integers) -> Integers:
     return senses
 
 
-def _sense_links(vectors: Vectors, paths: Integers) -> tuple[Integers, Integers, Vectors, Integers]:
+def _sense_links(
+    vectors: Vectors, paths: Integers, pairs: float
+) -> tuple[Integers, Integers, Vectors, Integers]:
     """Link each sense to its nearest, but to only one sense of each other path, and none of its own."""
-    found, weights = _nearest(vectors, np.vstack([vectors, mirrored(vectors)]), 3 * SENSE_LINKS)
+    found, weights = _nearest(vectors, np.vstack([vectors, mirrored(vectors)]), 2 * max(SENSE_LINKS))
     mirrors, others = np.divmod(found, len(vectors))
+    least, most = (
+        np.interp(np.log(pairs), np.log(PATH_PAIRS), each) for each in (MIN_SENSE_LIKENESS, SENSE_LINKS)
+    )
+    most = min(most, min(SENSE_LINKS) + MAX_LINKED_SHARE * len(vectors))
     links = []
     for node, own in enumerate(paths.tolist()):
         seen = {own}
         for column in np.argsort(-weights[node], kind="stable").tolist():
-            if weights[node, column] < MIN_SENSE_LIKENESS or len(seen) > SENSE_LINKS:
+            if weights[node, column] < least or len(seen) > most:
                 break
             if (path := paths[others[node, column]]) not in seen:
                 seen.add(path)

@@ -17,13 +17,11 @@ from grazer.errors import GrazerError
 
 log = logging.getLogger(__name__)
 
-# fmt: off
 LANGUAGES = (
-    "ca", "da", "de", "el", "en", "es", "fi", "fr", "hr", "it", "ja", "ko", "lt", "mk", "nb", "nl", "pl", "pt",
-    "ro", "ru", "sl", "sv", "uk", "zh",
-)
+    "ca", "da", "de", "el", "en", "es", "fi", "fr", "hr", "it", "ja", "ko",
+    "lt", "mk", "nb", "nl", "pl", "pt", "ro", "ru", "sl", "sv", "uk", "zh",
+)  # fmt: skip
 """Those for which spaCy publishes a parser."""
-# fmt: on
 
 # Models load only in the minor version of spaCy that they were trained with.
 SPACY_SERIES = "3.8"
@@ -65,7 +63,7 @@ def cache_folder() -> Path:
 
 
 def get_model(source: str | os.PathLike[str], *, download: bool = True) -> Model:
-    """A model by folder, installed package or name on the Hugging Face hub; a language code names its default."""
+    """By folder, installed package or name on the Hugging Face hub. A language code names its default."""
     source = os.fspath(source)
     if source in LANGUAGES:
         source = default_name(source)

@@ -61,6 +61,17 @@ def main_word(path: str) -> str:
     return words[min(max(apex(edges), 1), len(edges) - 1)]
 
 
+def inner_words(path: str) -> list[str]:
+    return path.split(" ")[2:-1:2]
+
+
+def roles(path: str) -> tuple[str, str]:
+    """The labels by which the main word has X's side of the path, and Y's."""
+    edges = path.split(" ")[1::2]
+    top = min(max(apex(edges), 1), len(edges) - 1)
+    return edges[max(top - 1, 0)].strip("<>"), edges[top].strip("<>")
+
+
 def end_edges(path: str) -> tuple[str, str]:
     """The edge at X and the edge at Y, each written as if the path began there."""
     parts = path.split(" ")

@@ -26,11 +26,16 @@ def published_walks(graph: Graph) -> Iterator[Walk]:
 
 
 def collapsed_walks(graph: Graph) -> Iterator[Walk]:
-    names = {token for token, nominal in graph.nominals.items() if nominal.is_name}
-    yield from walks(close_edges(graph), graph.words, graph.nominals, names, COLLAPSED_EDGES)
+    yield from walks(close_edges(graph), graph.words, graph.nominals, particulars(graph), COLLAPSED_EDGES)
     for head, label, token in graph.edges:
         if label == "and" and head in graph.nominals and token in graph.nominals:
             yield "X and> Y", (head, token)
+
+
+def particulars(graph: Graph) -> set[int]:
+    """Names, numbers and pronouns. A path through one of them would say nothing general."""
+    names = {token for token, nominal in graph.nominals.items() if nominal.is_name}
+    return names | {token for token, kind in enumerate(graph.tree.pos) if kind in ("NUM", "PRON", "SYM", "X")}
 
 
 def close_edges(graph: Graph) -> list[Edge]:

@@ -71,13 +71,15 @@ def readings(words: Sequence[str], language: str, lemmas: Mapping[str, Sequence[
                 yield [reading[0], reading[-1] + reading[1], *reading[2:-1]]
 
 
-def agreement(reading: Sequence[str], wording: str) -> tuple[int, bool]:
+def agreement(reading: Sequence[str], wording: str, language: str) -> tuple[int, bool]:
     """How well the order of words fits, and whether that is with X and Y exchanged."""
-    said = wording.replace(",", "").split()
+    said = {*pairwise(["", *wording.replace(",", "").split(), ""])}
+    weak = {"", grammar_of(language).be}
 
     def fit(words: Sequence[str]) -> int:
-        in_order = [w for w in words if w in _SLOTS] == [w for w in said if w in _SLOTS]
-        return 2 * len({*pairwise(["", *words, ""])} & {*pairwise(["", *said, ""])}) + in_order
+        # What tells X from Y best is the word that governs each: "of X", "buy Y".
+        shared = said.intersection(pairwise(["", *words, ""]))
+        return sum(4 if second in _SLOTS and first not in weak else 1 for first, second in shared)
 
     straight, crossed = fit(reading), fit([{"X": "Y", "Y": "X"}.get(word, word) for word in reading])
     return max(straight, crossed), crossed > straight

@@ -26,6 +26,7 @@ RARE_NAME = "<name>"
 # What a term's modifiers and a path's lesser words count for, beside its head.
 MODIFIER_WEIGHT = 0.5
 LESSER_WORD_WEIGHT = 0.7
+PLAIN_EDGE_STRESS = 0.3
 # A German compound is at least this much longer than its head, and its head this long.
 MIN_PART_LENGTH = 4
 
@@ -43,13 +44,24 @@ class Balance:
 
 class Space:
     def __init__(self, words: pa.Table, edges: Sequence[str]) -> None:
-        """`words` as from `word_vectors`; `edges` are the commonest `end_edges`, which get a dimension each."""
+        """`words` as from `word_vectors`. The commonest `end_edges` get a dimension each."""
         self._rows = {word: row for row, word in enumerate(words["word"].to_pylist())}
         self._known = len(self._rows)
         self._vectors = np.vstack([unpacked(words["vector"]), _ARBITRARY])
         self._edges = {edge: row for row, edge in enumerate(edges[:EDGE_DIMENSIONS])}
         rare_edges = unit(_ARBITRARY[:, :EDGE_DIMENSIONS])
         self._edge_vectors = np.vstack([np.eye(EDGE_DIMENSIONS, dtype=np.float32), rare_edges])
+
+    def stressed(self, vectors: Vectors) -> Vectors:
+        """With less weight on edges that are no preposition: that two verbs have objects says little."""
+        stress = np.full(EDGE_DIMENSIONS, PLAIN_EDGE_STRESS, np.float32)
+        stress[[row for edge, row in self._edges.items() if edge.startswith("<prep_")]] = 1
+        words = np.ones(DIMENSIONS, np.float32)
+        return vectors * np.concatenate([words, stress, words, stress, words])
+
+    def word(self, word: str) -> Vectors:
+        vector: Vectors = self._vectors[self._row(word)]
+        return vector
 
     def terms(self, terms: Sequence[str]) -> Vectors:
         bags = []
@@ -65,7 +77,7 @@ class Space:
         return self._sums(bags)
 
     def paths(self, paths: Sequence[str]) -> Vectors:
-        """The three parts that a path has by itself, each at length 1: the edge at X, that at Y, the words."""
+        """The parts that a path has by itself, each at length 1: the edge at X, that at Y, the words."""
         bags, ends = [], []
         for path in paths:
             main = main_word(path)

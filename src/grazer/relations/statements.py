@@ -1,6 +1,6 @@
 """What sentences say: pairs of nominals with the path between them, and the words' own contexts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
@@ -58,7 +58,7 @@ def statements_of(parses: pa.Table, *, published: bool) -> tuple[pa.Table, pa.Ta
     return found, table_of(links, LINKS), table_of(sorted(f for f in inflected if f[0] != f[1]), FORMS)
 
 
-def table_of(rows: list[tuple[object, ...]] | list[object], schema: pa.Schema) -> pa.Table:
+def table_of(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
     return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
 
 
@@ -73,3 +73,6 @@ def _links(graph: Graph) -> Iterator[tuple[str, str, str]]:
     for head, label, token in graph.edges:
         if pos[token] in _CONTENT and label != "clause":
             yield words[head], label, words[token]
+            # "Buy or sell", "gains and losses": side by side, which no slip of the parser gives.
+            if label == "and" and token == head + 2 and pos[head + 1] == "CCONJ":
+                yield words[head], "or", words[token]

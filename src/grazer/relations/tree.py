@@ -8,7 +8,7 @@ VERBS = ("VERB", "AUX")
 
 
 class Tree:
-    """Each list has a member for each token. A root's head is -1, and a preposition is now a role, "prep_in"."""
+    """Each list has a member for each token. A root's head is -1, and a preposition is a role: "prep_in"."""
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence

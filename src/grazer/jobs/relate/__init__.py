@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 
+import pyarrow as pa
+
 from grazer.errors import NotFoundError, UsageError
 from grazer.jobs.pages import page_files, parse_pages
-from grazer.jobs.relate.choice import choose_models, models_table, named_models
+from grazer.jobs.relate.choice import choose_models, named_models
 from grazer.jobs.relate.clusters import with_clusters, without_clusters
 from grazer.jobs.relate.counts import count_statements, find_statements
 from grazer.jobs.relate.parses import find_prose, parse_prose
@@ -52,8 +54,9 @@ def relate(
     if method not in METHODS:
         raise UsageError(f'There is no method "{method}".\nChoose {" or ".join(METHODS)}.')
     sources = [model] if isinstance(model, str | PathLike) else list(model or ())
-    named = named_models(sources)
-    with start_job(path, "relate", {"model": sources, "method": method}, workers, cluster) as job:
+    named = named_models(path, sources)
+    options = {"method": method, "models": [asdict(each) for each in named.values()]}
+    with start_job(path, "relate", options, workers, cluster) as job:
         pages = page_files(parse_pages(job))
         prose = find_prose(job, pages)
         if not prose.portions:
@@ -63,15 +66,14 @@ def relate(
         for portion in prose.portions:
             lengths[portion.language] += portion.length
             documents[portion.language] += portion.documents
-        models = choose_models(job.folder, named, lengths)
+        models = choose_models(named, lengths)
         for each in models.values():
             job.engine.require(each.folder)
         parses = parse_prose(job, prose, models)
         languages = [portion.language for portion in prose.portions if portion.language in models]
         tables = _relate(job, parses, languages, method)
-        job.publish(
-            pages=pages, parses=parses, models=job.put("models", models_table([*models.values()])), **tables
-        )
+        used = job.put("models", pa.Table.from_pylist([asdict(models[each]) for each in sorted(models)]))
+        job.publish(pages=pages, parses=parses, models=used, **tables)
         result = Related(
             sum(documents[language] for language in models),
             *_totals(parses, tables),
@@ -80,9 +82,9 @@ def relate(
         )
         has_facts = last_options(job.folder, "learn") is not None
     if has_facts:
-        from grazer.jobs.learn import learn
+        from grazer.jobs.learn import learn_again
 
-        learn(path, workers=workers, cluster=cluster)
+        learn_again(path, workers=workers, cluster=cluster)
     return result
 
 

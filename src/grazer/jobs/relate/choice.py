@@ -2,15 +2,16 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from os import PathLike
+from pathlib import Path
+from typing import Any
 
-import pyarrow as pa
-
-from grazer.errors import UsageError
+from grazer.errors import NotFoundError, UsageError
 from grazer.relations.models import LANGUAGES, Model, ModelError, get_model
-from grazer.store.folder import Folder
-from grazer.store.results import current
+from grazer.store.folder import Folder, reading
+from grazer.store.runs import last_options
 
 log = logging.getLogger(__name__)
 
@@ -18,39 +19,43 @@ log = logging.getLogger(__name__)
 MIN_DOWNLOAD_SHARE = 0.05
 
 
-def named_models(sources: Iterable[str | PathLike[str]]) -> dict[str, Model]:
+def named_models(path: Path, sources: Iterable[str | PathLike[str]]) -> dict[str, Model]:
+    """The models that the user names now, and for other languages those named in earlier runs."""
     models: dict[str, Model] = {}
     for model in map(get_model, sources):
         if models.setdefault(model.language, model) != model:
-            raise UsageError(f'Two models were given for the language "{model.language}".\nGive one of them.')
+            raise UsageError(f'Two models were given for the language "{model.language}".\nGive only one.')
+    with suppress(NotFoundError), reading(path) as folder:
+        return _named_before(folder) | models
     return models
 
 
-def choose_models(folder: Folder, named: Mapping[str, Model], lengths: Counter[str]) -> dict[str, Model]:
-    """For each language of the text: the model named, that of the last run, or spaCy's small one."""
+def choose_models(named: Mapping[str, Model], lengths: Counter[str]) -> dict[str, Model]:
+    """A model for each language of the text that can have one. It is an error only if none can."""
     models, failures = {}, []
     for language, length in lengths.most_common():
         download = length >= MIN_DOWNLOAD_SHARE * lengths.total()
         try:
-            models[language] = named.get(language) or model_for(folder, language, download=download)
+            models[language] = _model(named, language, download)
         except ModelError as error:
-            if download:
-                failures.append(error)
-    if failures and not models:
-        raise failures[0]
+            failures += [error] if download else []
+    if not models:
+        raise failures[0] if failures else ModelError("No language has a model.\nName one with --model.")
     for failure in failures:
         log.warning("%s", failure)
     return models
 
 
-def model_for(folder: Folder, language: str, *, download: bool = True) -> Model:
-    """The model that the last `relate` used for a language, or else the default."""
-    for file in current(folder, "models"):
-        for model in (Model(**row) for row in file.read().to_pylist() if row["language"] == language):
-            try:
-                return get_model(model.folder())
-            except ModelError:
-                return get_model(model.name, download=download)
+def model_for(folder: Folder, language: str) -> Model:
+    """The model that `relate` uses for a language in this knowledge base."""
+    return _model(_named_before(folder), language, download=True)
+
+
+def _model(named: Mapping[str, Model], language: str, download: bool) -> Model:
+    if language in named:
+        with suppress(ModelError):
+            return get_model(named[language].folder())
+        return get_model(named[language].name, download=download)
     if language not in LANGUAGES:
         raise ModelError(
             f'spaCy publishes no parser for the language "{language}".\nName one of your own with --model.'
@@ -58,8 +63,6 @@ def model_for(folder: Folder, language: str, *, download: bool = True) -> Model:
     return get_model(language, download=download)
 
 
-def models_table(models: Sequence[Model]) -> pa.Table:
-    names = ("language", "name", "version", "found_in")
-    return pa.table(
-        {name: pa.array([getattr(model, name) for model in models], pa.string()) for name in names}
-    )
+def _named_before(folder: Folder) -> dict[str, Model]:
+    options: Mapping[str, Any] = last_options(folder, "relate") or {}
+    return {model["language"]: Model(**model) for model in options.get("models", ())}

@@ -22,7 +22,9 @@ _SAMPLE = f"""
     SELECT x, path, y, count FROM triples
     SEMI JOIN (SELECT path FROM paths WHERE pairs >= {MIN_PAIRS} ORDER BY pairs DESC, path LIMIT {MAX_PATHS})
     USING (path)
-    QUALIFY row_number() OVER (PARTITION BY path ORDER BY count DESC, capture_id, start, x, y) <= {MAX_EGO_PAIRS}
+    QUALIFY row_number() OVER (
+        PARTITION BY path ORDER BY count DESC, capture_id, start, x, y
+    ) <= {MAX_EGO_PAIRS}
     ORDER BY path, count DESC, x, y
 """
 
@@ -69,5 +71,5 @@ def _members(
             yield with_language(table, language)
 
 
-_CENTRES = Step("centres", 1, _centres)
-_MEMBERS = Step("triples", 1, _members)
+_CENTRES = Step("centres", 2, _centres)
+_MEMBERS = Step("triples", 2, _members)

@@ -42,9 +42,11 @@ _TERMS = f"""
 
 _TRIPLES = """
     WITH firsts AS (
-        SELECT sentence, min(capture_id || lpad(start::VARCHAR, 10, '0')) AS place FROM statements GROUP BY ALL
+        SELECT sentence, min(capture_id || lpad(start::VARCHAR, 10, '0')) AS place
+        FROM statements GROUP BY ALL
     ), once AS (
-        SELECT coalesce(a.term, x) AS x, path, coalesce(b.term, y) AS y, sentence, bool_or(asserted) AS asserted
+        SELECT coalesce(a.term, x) AS x, path, coalesce(b.term, y) AS y, sentence,
+               bool_or(asserted) AS asserted
         FROM statements LEFT JOIN terms a ON a.phrase = x LEFT JOIN terms b ON b.phrase = y GROUP BY ALL
     ), counted AS (
         -- The example is an asserted sentence if there is one.
@@ -101,7 +103,10 @@ def _count(statements: Sequence[Stored]) -> Iterator[pa.Table]:
 
 
 def _paths(language: str, triples: Stored) -> Iterator[pa.Table]:
-    sql = "SELECT path, sum(count)::BIGINT AS count, count(*) AS pairs FROM triples GROUP BY path ORDER BY 2 DESC, 1"
+    sql = """
+        SELECT path, sum(count)::BIGINT AS count, count(*) AS pairs FROM triples
+        GROUP BY path ORDER BY count DESC, path
+    """
     with query(threads=1, triples=triples) as db:
         for table in batches(db, sql):
             wordings = [wording(path) for path in table["path"].to_pylist()]
@@ -116,7 +121,7 @@ def _forms(language: str, forms: Sequence[Stored]) -> pa.Table:
         return with_language(db.sql(sql).to_arrow_table(), language)
 
 
-_STATEMENTS = Step("statements", 1, _statements, parts=("links", "forms"))
+_STATEMENTS = Step("statements", 2, _statements, parts=("links", "forms"))
 _COUNT = Step("counted-triples", 1, _count)
 _PATHS = Step("paths", 1, _paths)
 _FORMS = Step("forms", 1, _forms)

@@ -27,8 +27,9 @@ _SALIENT = f"""
         HAVING count(*) BETWEEN 2 AND {MAX_ITEMS}
     ), scored AS (
         SELECT item, feature, flipped, items.n::BIGINT AS count,
-               cells.count * log2(cells.count * (SELECT 2 * sum(count) FROM cells) / items.n / features.n) AS lmi
-        FROM cells JOIN items ON item = $item JOIN features ON feature = $feature
+               cells.count * log2(cells.count * total / items.n / features.n) AS lmi
+        FROM (SELECT 2 * sum(count) AS total FROM cells),
+             cells JOIN items ON item = $item JOIN features ON feature = $feature
     )
     SELECT item, feature, flipped, count, lmi::FLOAT AS lmi FROM scored WHERE lmi > 0
     QUALIFY row_number() OVER (PARTITION BY item ORDER BY lmi DESC, feature, flipped) <= {TOP_FEATURES}

@@ -1,154 +1,146 @@
-"""Neighbours by the full method: a scan of the commonest items' vectors, helped by shared contexts."""
+"""Neighbours by the full method: a scan of the commonest items, which grows no longer with the corpus."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from grazer.jobs.relate.vectors import load_space
 from grazer.jobs.similar.lookup import SHOWN_CONTEXTS, Neighbour, PairQuery, PathQuery
-from grazer.relations import neighbours
 from grazer.relations.notation import wording
+from grazer.relations.similar_pairs import (
+    MIN_PAIR_SCORE,
+    PAIR_TRIPLES,
+    pair_scores,
+    pair_vectors,
+    unseen_pair_vector,
+)
+from grazer.relations.similar_paths import MIN_PATH_SCORE, PATH_TRIPLES, PathIndex
 from grazer.relations.space import Space
 from grazer.relations.words import Vectors, unpacked
 from grazer.store.query import query
 from grazer.store.results import Stored
 
-_OWN_PAIR = """
-    SELECT $x AS x, path, $y AS y, count, triples.x <> $x AS flipped FROM triples
-    WHERE (triples.x = $x AND triples.y = $y) OR (triples.x = $y AND triples.y = $x)
-    ORDER BY count DESC, path, flipped
+_OF_PAIRS = """
+    SELECT position, pairs.x, path, pairs.y, count, triples.x <> pairs.x AS flipped
+    FROM triples JOIN pairs ON least(triples.x, triples.y) = least(pairs.x, pairs.y)
+        AND greatest(triples.x, triples.y) = greatest(pairs.x, pairs.y)
+    WHERE triples.x IN (SELECT unnest([x, y]) FROM pairs) ORDER BY position, count DESC, path, flipped
 """
-_OWN_PATH = (
-    "SELECT x, path, y, count FROM triples WHERE path = ? ORDER BY count DESC, capture_id, start, x, y"
-)
-
-_SHARED_PATHS = f"""
-    SELECT row, (t.x > t.y) <> own.flipped AS mirrored, sum(least(t.count, own.count)),
-           list((path, own.flipped) ORDER BY least(t.count, own.count) DESC, path)[:{SHOWN_CONTEXTS}]
-    FROM triples t JOIN own USING (path) JOIN items ON items.x = least(t.x, t.y) AND items.y = greatest(t.x, t.y)
-    GROUP BY row, mirrored
-"""
-_SHARED_PAIRS = f"""
-    WITH pairs AS (
-        SELECT x, y, x AS a, y AS b, count, false AS mirrored FROM own
-        UNION ALL SELECT y, x, x, y, count, true FROM own
-    )
-    SELECT row, mirrored, sum(least(t.count, pairs.count)),
-           list((a, b) ORDER BY least(t.count, pairs.count) DESC, a, b)[:{SHOWN_CONTEXTS}]
-    FROM triples t JOIN pairs USING (x, y) JOIN items USING (path) GROUP BY row, mirrored
+_OF_PATH = f"""
+    SELECT x, path, y, count FROM triples WHERE path = ?
+    ORDER BY count DESC, capture_id, start, x, y LIMIT {PATH_TRIPLES}
 """
 
 
 def pair_neighbours(
-    triples: Stored, words: Stored, vectors: Stored, pair: PairQuery, limit: int
+    triples: Stored, words: Stored, index: Stored, pair: PairQuery, limit: int
 ) -> list[Neighbour]:
-    items, matrix = _index(vectors.path)
-    with query(triples=triples) as db:
-        own = db.sql(_OWN_PAIR, params={"x": pair.x, "y": pair.y}).to_arrow_table()
-        cosines, shared = _shared(db, _SHARED_PATHS, own, items)
-    space = _space(words.path)
-    if len(own):
-        vector = neighbours.pair_vectors(space, own[: neighbours.PAIR_TRIPLES])[0]
-    else:
-        vector = neighbours.unseen_pair_vector(space, pair.x, pair.y)
+    space, (items, vectors) = _space(words.path), _pair_index(index.path)
+    own = _triples_of_pairs(triples, [(pair.x, pair.y)])
+    vector = (
+        pair_vectors(space, own[:PAIR_TRIPLES])[0] if len(own) else unseen_pair_vector(space, pair.x, pair.y)
+    )
     found = []
     for row, flipped, score in _ranked(
-        neighbours.scores_of(vector, matrix, items["count"].to_numpy(), cosines)
+        pair_scores(vector, vectors, items["count"].to_numpy()), MIN_PAIR_SCORE
     ):
-        x, y = (items[name][row].as_py() for name in (("y", "x") if flipped else ("x", "y")))
+        x, y = (items[name][row].as_py() for name in ("yx" if flipped else "xy"))
         if {x, y} != {pair.x, pair.y}:
-            why = [wording(*path) for path in shared.get((row, flipped), ())]
-            why = why or [f"{a} ~ {b}" for a, b in ((pair.x, x), (pair.y, y)) if a != b]
-            found.append(Neighbour(f"{x}::{y}", score, items["count"][row].as_py(), tuple(why)))
+            found.append((x, y, score, items["count"][row].as_py()))
         if len(found) >= limit:
             break
-    return found
+    mine = {(row["path"], row["flipped"]) for row in own.to_pylist()}
+    shared: list[list[str]] = [[] for _ in found]
+    for row in _triples_of_pairs(triples, [each[:2] for each in found]).to_pylist():
+        if (row["path"], row["flipped"]) in mine:
+            shared[row["position"]].append(wording(row["path"], row["flipped"]))
+    return [
+        Neighbour(
+            f"{x}::{y}", score, count, tuple(paths[:SHOWN_CONTEXTS]) or _alike((pair.x, x), (pair.y, y))
+        )
+        for (x, y, score, count), paths in zip(found, shared, strict=True)
+    ]
 
 
 def path_neighbours(
-    triples: Stored, words: Stored, vectors: Stored, path: PathQuery, limit: int
+    triples: Stored, words: Stored, index: Stored, path: PathQuery, limit: int
 ) -> list[Neighbour]:
-    items, matrix = _index(vectors.path)
-    paths = items["path"].to_pylist()
-    with query(triples=triples, coordinated=words.part("coordinated")) as db:
-        own = db.sql(_OWN_PATH, params=[path.path]).to_arrow_table()
-        cosines, shared = _shared(db, _SHARED_PAIRS, own, items)
-        vector = neighbours.path_vectors(_space(words.path), own[: neighbours.PATH_TRIPLES])[0]
-        scores = neighbours.scores_of(vector, matrix, items["count"].to_numpy(), cosines)
-        scores *= neighbours.path_discounts(path.path, paths, _contrasts(db, path.path))[:, None]
-        seen = {wording(path.path)}
-        distinct = (
-            (row, flipped, score)
-            for row, flipped, score in _ranked(scores)
-            if (said := wording(paths[row])) not in seen and not seen.add(said)  # type: ignore[func-returns-value]
-        )
-        found = []
-        for row, flipped, score in islice(distinct, limit):
-            pairs = shared.get((row, flipped)) or _shared_terms(db, paths[row], flipped)
-            why = tuple("::".join(pair[::-1] if path.flipped else pair) for pair in pairs)
-            said = wording(paths[row], flipped != path.flipped)
-            found.append(Neighbour(said, score, items["count"][row].as_py(), why or ("similar words",)))
+    paths = _path_index(index.path)
+    with query(triples=triples) as db:
+        own = db.sql(_OF_PATH, params=[path.path]).to_arrow_table()
+        contrasts = _contrasts(words.path)
+        found: list[Neighbour] = []
+        seen = {wording(path.path), wording(path.path, True)}
+        for row, flipped, score in _ranked(paths.scores(_space(words.path), own, contrasts), MIN_PATH_SCORE):
+            other = paths.paths[row]
+            if len(found) >= limit:
+                break
+            if wording(other) not in seen:
+                seen.add(wording(other))
+                theirs = db.sql(_OF_PATH, params=[other]).to_arrow_table()
+                shared = _shared_pairs(_pairs(own, path.flipped), _pairs(theirs, flipped != path.flipped))
+                said = wording(other, flipped != path.flipped)
+                found.append(Neighbour(said, score, paths.counts[row], shared or ("similar terms",)))
     return found
 
 
-def _shared(
-    db: DuckDBPyConnection, sql: str, own: pa.Table, items: pa.Table
-) -> tuple[dict[tuple[int, bool], float], dict[tuple[int, bool], list[tuple[str, ...]]]]:
-    """For the items that share contexts with the query: how large a part those are, and the commonest."""
-    db.register("own", own)
-    db.register("items", items)
-    rows = db.execute(sql).fetchall()
-    total, counts = sum(own["count"].to_pylist()), items["count"].to_pylist()
-    return (
-        {(row, mirrored): overlap / (total * counts[row]) ** 0.5 for row, mirrored, overlap, _ in rows},
-        {(row, mirrored): contexts for row, mirrored, _, contexts in rows},
-    )
+def _triples_of_pairs(triples: Stored, pairs: Sequence[tuple[str, str]]) -> pa.Table:
+    columns = {name: pa.array([pair[side] for pair in pairs], pa.string()) for side, name in enumerate("xy")}
+    with query(triples=triples) as db:
+        db.register("pairs", pa.table({"position": np.arange(len(pairs)), **columns}))
+        return db.sql(_OF_PAIRS).to_arrow_table()
 
 
-def _shared_terms(db: DuckDBPyConnection, path: str, flipped: bool) -> list[tuple[str, str]]:
-    """Where two paths share no pair: the terms that both have on the same side."""
-    x, y = ("y", "x") if flipped else ("x", "y")
-    sql = f"""
-        SELECT a, b FROM (
-            SELECT {x} AS a, '*' AS b, count FROM triples WHERE path = $path AND {x} IN (SELECT x FROM own)
-            UNION ALL SELECT '*', {y}, count FROM triples WHERE path = $path AND {y} IN (SELECT y FROM own)
-        ) GROUP BY ALL ORDER BY sum(count) DESC, a, b LIMIT {SHOWN_CONTEXTS}
-    """
-    return db.execute(sql, {"path": path}).fetchall()
+def _alike(*terms: tuple[str, str]) -> tuple[str, ...]:
+    return tuple(f"{mine} ~ {theirs}" for mine, theirs in terms if mine != theirs)
 
 
-def _contrasts(db: DuckDBPyConnection, path: str) -> set[str]:
-    """The words that the corpus joins by "and" or "or" to a word of this path."""
-    sql = """
-        SELECT if(list_contains($words, word), other, word) FROM coordinated
-        WHERE list_contains($words, word) <> list_contains($words, other) AND count >= $least
-    """
-    parameters = {"words": path.split(" ")[2:-1:2], "least": neighbours.MIN_COORDINATIONS}
-    return {word for (word,) in db.execute(sql, parameters).fetchall()}
+def _pairs(triples: pa.Table, flipped: bool) -> list[tuple[str, str]]:
+    return list(zip(*(triples[name].to_pylist() for name in ("yx" if flipped else "xy")), strict=True))
 
 
-def _ranked(scores: NDArray[np.float64]) -> Iterator[tuple[int, bool, float]]:
+def _shared_pairs(mine: Sequence[tuple[str, str]], theirs: Sequence[tuple[str, str]]) -> tuple[str, ...]:
+    """Whole pairs first; then the terms that both have on one side, as "gold::*"."""
+    shared = []
+    for masked in (lambda x, y: f"{x}::{y}", lambda x, y: f"{x}::*", lambda x, y: f"*::{y}"):
+        known = {masked(*pair) for pair in mine}
+        shared += [each for each in dict.fromkeys(masked(*pair) for pair in theirs) if each in known]
+    return tuple(shared[:SHOWN_CONTEXTS])
+
+
+def _ranked(scores: NDArray[np.float64], least: float) -> Iterator[tuple[int, bool, float]]:
     """Each item in its better direction, the best first."""
     best = scores.max(axis=1, initial=0).round(4)
-    for row in np.argsort(-best, kind="stable")[: np.count_nonzero(best >= neighbours.MIN_SCORE)].tolist():
+    for row in np.argsort(-best, kind="stable")[: np.count_nonzero(best >= least)].tolist():
         yield row, bool(scores[row, 1] > scores[row, 0]), float(best[row])
 
 
-# A result file never changes, so a server may keep these between requests.
-@lru_cache(maxsize=4)
-def _index(file: Path) -> tuple[pa.Table, Vectors]:
+# A result file never changes, so a server keeps these between requests.
+@lru_cache(maxsize=2)
+def _pair_index(file: Path) -> tuple[pa.Table, Vectors]:
     table = Stored(file).read()
-    return table.drop_columns("vector").append_column("row", [np.arange(len(table))]), unpacked(
-        table["vector"]
-    )
+    return table.drop_columns("vector"), unpacked(table["vector"])
+
+
+@lru_cache(maxsize=2)
+def _path_index(file: Path) -> PathIndex:
+    return PathIndex(Stored(file).read(), Stored(file).part("contexts").read())
 
 
 @lru_cache(maxsize=2)
 def _space(file: Path) -> Space:
     return load_space(Stored(file))
+
+
+@lru_cache(maxsize=2)
+def _contrasts(words: Path) -> dict[str, set[str]]:
+    contrasts = defaultdict(set)
+    for row in Stored(words).part("contrasts").read().to_pylist():
+        contrasts[row["word"]].add(row["other"])
+        contrasts[row["other"]].add(row["word"])
+    return dict(contrasts)

@@ -55,7 +55,7 @@ def find_pair(db: DuckDBPyConnection, pair: Pair) -> PairQuery:
     for typed, spellings in ((pair.x, xs), (pair.y, ys)):
         if not (seen := [row for row in turned if row[1].lower() in spellings]):
             raise NotFoundError(
-                f'"{typed}" is in no pair.\nTry a noun or a name from the texts; `grazer relations` lists some.'
+                f'"{typed}" is in no pair.\nTry a noun or a name, such as `grazer relations` lists.'
             )
         found.append(min(seen, key=lambda row: spellings.index(row[1].lower())))
     return PairQuery(found[0][0], found[0][1], found[1][1])
@@ -77,9 +77,9 @@ def find_path(db: DuckDBPyConnection, phrase: Phrase) -> PathQuery:
     matches = []
     for language, bag, path, said, count in db.execute(sql, [[bag for _, bag in wanted]]).fetchall():
         if (language, bag) in wanted:
-            fit, flipped = agreement(wanted[language, bag], said)
+            fit, flipped = agreement(wanted[language, bag], said, language)
             # A reading that the corpus hardly has yields to one that is nearly as close and common.
-            matches.append((fit + count.bit_length() / 2, count, path, language, flipped))
+            matches.append((fit + count.bit_length() / 4, count, path, language, flipped))
     if not matches:
         raise _no_path(db, phrase, [lemma for word in phrase.words for lemma in (word, *lemmas[word])])
     *_, path, language, flipped = max(matches)
@@ -92,6 +92,7 @@ def _spellings(db: DuckDBPyConnection, term: str) -> list[str]:
     start, space, last = typed.removeprefix("the ").rpartition(" ")
     lemmas = _lemmas(db, [last])[last]
     forms = [typed, *(start + space + word for word in (last, *lemmas)), head_word(typed), *lemmas]
+    forms.append(typed.removesuffix("s"))  # A plural that the texts never use.
     return list(dict.fromkeys(forms))
 
 

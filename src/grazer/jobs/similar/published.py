@@ -15,7 +15,8 @@ _OVERLAP = f"""
     SELECT item, features.flipped <> own.flipped AS mirrored, count(*) AS score, any_value(count) AS seen,
            list((feature, own.flipped) ORDER BY own.lmi DESC, feature, own.flipped)[:{SHOWN_CONTEXTS}]
     FROM features JOIN own USING (feature) WHERE item <> $item AND language = $language
-    GROUP BY item, mirrored ORDER BY score DESC, round(sum(own.lmi), 3) DESC, seen DESC, item, mirrored LIMIT $limit
+    GROUP BY item, mirrored
+    ORDER BY score DESC, round(sum(own.lmi), 3) DESC, seen DESC, item, mirrored LIMIT $limit
 """
 
 

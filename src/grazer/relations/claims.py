@@ -1,0 +1,175 @@
+"""Claims: each asserted path from something that may be an entity to something that may be a value.
+
+They depend on no list of entities, so they are found once for each parse and matched to names later.
+"""
+
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from grazer.relations.graph import Edge, Graph, graph_of
+from grazer.relations.paths import COLLAPSED_EDGES, close_edges, particulars, walks
+from grazer.relations.sentences import Sentence, sentences_of
+from grazer.relations.statements import sentence_key, table_of
+from grazer.text.normal import normal
+
+CLAIMS = pa.schema(
+    [
+        # The normal form of a name, or null for whatever the page is about.
+        ("subject", pa.string()),
+        ("language", pa.string()),
+        ("path", pa.string()),
+        # Whether the subject is the path's Y.
+        ("flipped", pa.bool_()),
+        # "name", "noun" or "number".
+        ("kind", pa.string()),
+        # What the path leaves out and may matter: "provincial", the past tense, a pronoun for the subject.
+        ("details", pa.string()),
+        ("text", pa.string()),
+        ("sentence", pa.int64()),
+        ("capture_id", pa.string()),
+        ("start", pa.int32()),
+    ]
+)
+
+_Claim = tuple[str | None, str, bool, str, str, int, int]
+"""Subject, path, flipped, kind, details, and the value's span in the sentence."""
+_Subject = tuple[str | None, str]
+"""A name or None, and how it was referred to."""
+
+
+def claims_of(parses: pa.Table) -> pa.Table:
+    rows = []
+    for capture, sentence in zip(parses["capture_id"].to_pylist(), sentences_of(parses), strict=True):
+        key = sentence_key(sentence.text)
+        for *claim, start, end in claims_in(sentence):
+            subject, *rest = claim
+            text = sentence.text[start:end]
+            rows.append((subject, sentence.language, *rest, text, key, capture, sentence.start + start))
+    return table_of(rows, CLAIMS)
+
+
+def claims_in(sentence: Sentence) -> Iterator[_Claim]:
+    return _Reading(graph_of(sentence)).claims()
+
+
+def topic_names(title: str) -> list[str]:
+    """What a title may say that its page is about: all of it, or a part beside the site's name."""
+    return list(dict.fromkeys(map(normal, [title, *re.split(r"\s[-–—|·»]\s|\s\(", title)])))
+
+
+class _Reading:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.tree, self.sentence = graph, graph.tree, graph.tree.sentence
+        self.children: list[list[int]] = [[] for _ in self.tree.heads]
+        for token, head in enumerate(self.tree.heads):
+            if head >= 0:
+                self.children[head].append(token)
+
+    def claims(self) -> Iterator[_Claim]:
+        edges = close_edges(self.graph)
+        values = dict(self._values())
+        subjects = dict(self._subjects())
+        # "The capital is Lima", on a page about Peru, is read as "the capital of Peru is Lima".
+        topic = len(self.tree.heads)
+        subjects[topic] = [(None, "unsaid")]
+        edges += self._unsaid_owners(edges, topic)
+        ends, words = values.keys() | subjects.keys(), [*self.graph.words, ""]
+        for path, tokens in walks(edges, words, ends, particulars(self.graph), COLLAPSED_EDGES):
+            if not self.graph.doubtful.isdisjoint(tokens):
+                continue
+            for flipped, (subject, *inner, value) in enumerate((tokens, tokens[::-1])):
+                if subject in subjects and value in values and (inner or subject != topic):
+                    kind, start, end = values[value]
+                    details = [detail for token in inner for detail in self._details(token)]
+                    details += self._tense(value) if path.count("cop_") else []
+                    for name, reference in subjects[subject]:
+                        # "The river" may be the page's subject, but then not far from the value.
+                        if len(inner) < 2 or not reference.startswith("the "):
+                            said = " ".join(filter(None, [reference, *sorted(set(details))]))
+                            yield name, path, bool(flipped), kind, said, start, end
+
+    def _subjects(self) -> Iterator[tuple[int, list[_Subject]]]:
+        sentence, nominals = self.sentence, self.graph.nominals
+        for token, morph in enumerate(sentence.morphs):
+            if "Person=3" in morph and "PronType=Prs" in morph and "Number=Plur" not in morph:
+                yield token, [(None, "it")]
+        for token, nominal in nominals.items():
+            if not nominal.is_name and self._is_definite(token):
+                yield token, [(None, f"the {self.graph.words[token]}")]
+                continue
+            found: list[_Subject] = [(normal(nominal.phrase), "")]
+            title, _, name = nominal.phrase.rpartition(" of ")
+            if title:  # "Republic of Peru".
+                found.append((normal(name.removeprefix("the ")), f"{normal(title)} of"))
+            for child in self.children[token]:
+                if (
+                    nominal.is_name and self.tree.roles[child] == "conj" and child in nominals
+                ):  # "Wallis and Futuna".
+                    whole = sentence.text[
+                        sentence.starts[nominal.first] : sentence.ends[nominals[child].last]
+                    ]
+                    found.append((normal(whole), ""))
+            yield token, found
+
+    def _values(self) -> Iterator[tuple[int, tuple[str, int, int]]]:
+        """Each nominal with the figures beside it, as in "5 April 1951" or "12 km", and each bare number."""
+        sentence, pos, heads = self.sentence, self.tree.pos, self.tree.heads
+        spans = {token: (nominal.first, nominal.last) for token, nominal in self.graph.nominals.items()}
+        for token, kind in enumerate(pos):
+            if kind == "NUM" and self.tree.roles[token] not in ("num", "compound"):
+                spans[token] = token, token
+        for token, (first, last) in spans.items():
+            figures = [token] if pos[token] == "NUM" else []
+            figures += [
+                child
+                for child in self.children[token]
+                if self.tree.roles[child] == "num"
+                or (self.tree.roles[child] in ("compound", "adj") and self.tree.forms[child][0].isdigit())
+            ]
+            if figures:
+                first, last = min(first, *figures), max(last, *figures)
+                while first and pos[first - 1] in ("NUM", "SYM") and first <= heads[first - 1] <= last:
+                    first -= 1
+            elif self.graph.nominals[token].is_name and self.tree.forms[last + 1 : last + 2] == ["'s"]:
+                last += self.tree.roles[token] != "of"  # "St. John's" owns nothing.
+            kind = "number" if figures else "name" if self._looks_like_a_name(token) else "noun"
+            yield token, (kind, sentence.starts[first], sentence.ends[last])
+
+    def _unsaid_owners(self, edges: list[Edge], topic: int) -> list[Edge]:
+        label = f"prep_{self.tree.grammar.of}"
+        owned = {head for head, each, _ in edges if each == label}
+        return [
+            (token, label, topic)
+            for token, nominal in self.graph.nominals.items()
+            if token not in owned and not nominal.is_name and self._is_definite(token)
+        ]
+
+    def _looks_like_a_name(self, token: int) -> bool:
+        """The tagger takes many a rare name at the start of a sentence for a common noun."""
+        bare = not any(self.tree.roles[child] == "det" for child in self.children[token])
+        return self.graph.nominals[token].is_name or (bare and self.tree.forms[token][0].isupper())
+
+    def _is_definite(self, token: int) -> bool:
+        morphs = self.sentence.morphs
+        return any(
+            "Definite=Def" in morphs[child] or "Poss=Yes" in morphs[child] for child in self.children[token]
+        )
+
+    def _details(self, token: int) -> list[str]:
+        roles, words = self.tree.roles, self.graph.words
+        return [words[c] for c in self.children[token] if roles[c] in ("adj", "compound")] + self._tense(
+            token
+        )
+
+    def _tense(self, token: int) -> list[str]:
+        """Only of a copula: what "was" the capital no longer is."""
+        was = any(
+            self.tree.roles[child] == "aux"
+            and self.graph.words[child] == self.tree.grammar.be
+            and "Tense=Past" in self.sentence.morphs[child]
+            and "VerbForm=Fin" in self.sentence.morphs[child]
+            for child in self.children[token]
+        )
+        return ["(past)"] if was else []
