@@ -107,9 +107,7 @@ def calibration(kb: KnowledgeBase, data: Path) -> None:
     }
     for title, rows in subsets.items():
         fused, voted = (calibration_error([(row[at], row[2]) for row in rows]) for at in (3, 4))
-        print(
-            f"{'calibration error, ' + title:58} {len(rows):4} facts  fusion {fused:.3f}   vote share {voted:.3f}"
-        )
+        print(f"calibration error, {title:39} {len(rows):4} facts  fusion {fused:.3f}   vote {voted:.3f}")
     print()
 
 

@@ -50,7 +50,8 @@ def record(
 ) -> Entry:
     made = timestamp()
     ((number,),) = folder.db.execute(
-        "INSERT INTO corrections (action, subject, targets, summary, note, made) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        """INSERT INTO corrections (action, subject, targets, summary, note, made)
+        VALUES (?, ?, ?, ?, ?, ?) RETURNING id""",
         (action, subject, json.dumps(list(map(asdict, targets))), summary, note, made),
     ).fetchall()
     return Entry(number, action, subject, tuple(targets), summary, note, made, undone=False)

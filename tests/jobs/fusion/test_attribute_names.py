@@ -106,6 +106,12 @@ def test_columns_of_two_tables_share_an_attribute_under_the_newer_name(kb):
     )
 
 
+def test_a_hint_does_not_match_sentences_that_only_mention_the_examples(kb):
+    sentences = site(**{"@1": lambda name: f"Ships for {name} have always called at {PORT[name]} first."})
+    learn(kb, {"a": sentences}, table(kb, {"harbour": PORT}), hints={"@1": "harbour"})
+    assert rows(kb, "attributes")["harbour"]["matched_by"] is None
+
+
 def test_a_hint_matches_messy_examples_but_not_a_field_that_the_others_contradict(kb):
     seeds = table(kb, {"harbour": lambda name: f"Harbour: {PORT[name]} on the coast"})
     sites = {"a": site(**{"@1": PORT}), "b": site(ISLANDS[:20], **{"@2": WRONG_PORT})}

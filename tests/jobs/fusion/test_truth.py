@@ -5,7 +5,7 @@ TAMPERED = PORT | {name: WRONG_PORT[name] for name in ISLANDS[12:]}
 
 
 def test_a_reliable_site_beats_one_that_is_often_wrong(kb):
-    sloppy = PORT | {name: WRONG_PORT[name] for name in ISLANDS[::3] + [LAST]}
+    sloppy = PORT | {name: WRONG_PORT[name] for name in [*ISLANDS[::3], LAST]}
     other = site(ISLANDS[:-1], Port=lambda name: PORT[name].upper())
     learn(kb, {"good": site(Port=PORT), "other": other, "sloppy": site(Port=sloppy)})
     winner, rival = kb.facts(LAST)

@@ -16,7 +16,7 @@ MIN_STRENGTH = 0.75
 # What the same wording adds to that strength.
 WORDING_CREDIT = 0.45
 # Where so many values are equal, they decide before any wording: a site's "Area" may be total or land.
-EQUAL_SHARE = 0.8
+EQUAL_SHARE = 0.6
 # Before two groups join, their largest fields must agree this far, or chains would join anything.
 MIN_LEADER_STRENGTH = 0.5
 
@@ -24,9 +24,13 @@ MIN_LEADER_STRENGTH = 0.5
 MIN_COLUMN_STRENGTH = 0.3
 # and every field that reaches this share of the best.
 SHARE_OF_BEST = 0.85
+# A text more than so many times as long as the examples is no messy form of one.
+MAX_PADDING = 3
 # The header only decides between fields that fit the examples equally.
 HEADER_CREDIT = 0.05
 MIN_HEADER_LIKENESS = 0.6
+# A hundred times the entities make up for about one word of a header in two.
+COVERAGE_POWER = 0.1
 
 # A site or a table that gives two things under two labels means two things, unless they are this alike.
 REPEAT_SHARE = 0.95
@@ -85,27 +89,29 @@ class Alignment:
         return sorted(self._members.values())
 
     def _links(self, candidates: Iterable[tuple[int, int]]) -> list[tuple[int, float, int, int]]:
-        """The pairs whose values agree, each after its turn and its negated score.
+        """The pairs whose values agree, each after its turn and its negated merit.
 
-        A column's best fields go first, then equal fields, then a column's other fields, then the rest.
+        Each column's best field goes first, then fields that are mostly equal, then those that are close.
         """
-        links = []
+        scored, firsts = [], []
         offers: dict[int, list[tuple[float, int]]] = defaultdict(list)
         for one, other in candidates:
-            if (one in self._tables) == (other in self._tables):
-                if (score := self._score(one, other)) >= MIN_STRENGTH:
-                    same = self._agreement(one, other).same
-                    links.append((1, -same, one, other) if same >= EQUAL_SHARE else (3, -score, one, other))
-            else:
+            if (one in self._tables) != (other in self._tables):
                 column, field = (one, other) if one in self._tables else (other, one)
-                offers[column].append((self._agreement(column, field).strength(doubt=0.5), field))
+                if (strength := self._agreement(column, field).strength(doubt=0.5)) >= MIN_COLUMN_STRENGTH:
+                    offers[column].append((strength + HEADER_CREDIT * self._likeness(column, field), field))
+            elif (score := self._score(one, other)) >= MIN_STRENGTH:
+                scored.append((score, one, other))
         for column, offered in offers.items():
-            best, _ = max(offered)
-            for strength, field in offered:
-                if strength >= max(MIN_COLUMN_STRENGTH, SHARE_OF_BEST * best):
-                    score = strength + HEADER_CREDIT * self._likeness(column, field)
-                    links.append((0 if strength >= best - HEADER_CREDIT / 2 else 2, -score, column, field))
-        return links
+            best, field = max(offered)
+            firsts.append((0, -best, column, field))
+            scored += [(score, column, field) for score, field in offered if score >= SHARE_OF_BEST * best]
+        return firsts + [
+            (1, -equal.same * equal.overlap / (equal.overlap + MIN_REPEATS), one, other)
+            if (equal := self._agreement(one, other)).same >= EQUAL_SHARE
+            else (2, -score, one, other)
+            for score, one, other in scored
+        ]
 
     def _join_by_hints(self) -> None:
         """The extractor finds a messy example inside a value, which a comparison of whole values misses."""
@@ -116,6 +122,11 @@ class Alignment:
             if each.hint in columns and each.kind not in (SEED, PROSE)
         )
         for _, field, column in hinted:
+            agreement = self._agreement(column, field)
+            # But a field that only mentions the examples, as a sentence does, is something else.
+            mentions = self.profiles[field].length > MAX_PADDING * self.profiles[column].length
+            if mentions and agreement.overlap >= MIN_OVERLAP and not agreement.same:
+                continue
             if self._leaders_agree(column, field):
                 self._join(column, field)
 
@@ -135,9 +146,9 @@ class Alignment:
                     self._join(column, other, alike=True)
 
     def _join_by_header(self, column: int) -> None:
-        """With the group whose labels are most like the header, and of those the largest."""
+        """With the group whose labels are most like the header, unless another is much better covered."""
         offers = sorted(
-            (-score, -len(fields), fields[0])
+            (-score * len(self.profiles[fields[0]].entities) ** COVERAGE_POWER, -len(fields), fields[0])
             for first in self._members
             if (fields := self._fields(first))
             and (score := max(self._likeness(column, field) for field in fields)) >= MIN_HEADER_LIKENESS

@@ -64,7 +64,7 @@ def maxima(group: Ints, values: NDArray[Any], size: int) -> NDArray[Any]:
 
 
 def ranks(group: NDArray[Any], *keys: NDArray[Any]) -> tuple[Ints, Ints]:
-    """The order of the rows by group and then by the keys, and the place in its group of each row so sorted."""
+    """The order of the rows by group and keys, and for each row so sorted its place in its group."""
     order = np.lexsort((*reversed(keys), group))
     rows = np.arange(len(order))
     return order, rows - np.maximum.accumulate(rows * _opens(group[order]))

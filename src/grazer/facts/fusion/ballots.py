@@ -80,7 +80,7 @@ class Ballot:
 
 
 def tally(said: Statements, voices: Voices, tolerance: Floats) -> Ballot:
-    """`tolerance` is, for each attribute, the relative difference within which numbers bear each other out."""
+    """`tolerance` has each attribute's relative difference within which numbers bear each other out."""
     cell, _ = groups(said.entity, said.attribute)
     identity = mix(said.key, _bits(said.number), _bits(said.other))
     variant, first = groups(cell, identity)

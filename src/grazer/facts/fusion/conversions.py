@@ -51,7 +51,7 @@ def declared(source: str, target: str) -> Conversion | None:
 
 
 def fitted(source: str, target: str, ours: Floats, theirs: Floats) -> Conversion | None:
-    """The declared conversion, unless these numbers of the same entities show a unit to be missing or wrong."""
+    """The declared conversion, unless these numbers of the same entities show a missing or wrong unit."""
     expected = declared(source, target)
     usable = np.flatnonzero(theirs)[:FIT_VALUES]
     if len(usable) < MIN_FIT_VALUES or expected is None:

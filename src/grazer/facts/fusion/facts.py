@@ -83,7 +83,7 @@ def resolve(claims: pa.Table, model: Model) -> tuple[pa.Table, pa.Table]:
 
 
 def _merit(claims: pa.Table, said: Statements, fact: Ints, reliability: Floats) -> Floats:
-    """How well a claim stands for its fact: precise enough, then as most sources have it, then unconverted."""
+    """How well a claim stands for its fact: precise enough, as most sources have it, unconverted."""
     slack = np.where(np.isnan(said.other), said.slack, np.inf)
     slack[np.isnan(said.number)] = np.inf
     finest = np.full(fact.max() + 1, np.inf)

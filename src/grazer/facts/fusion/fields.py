@@ -6,12 +6,25 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from grazer.facts.fusion.arrays import Ints, coded, commonest, groups, leaders, mix, pairs, ranks, totals
+from grazer.facts.fusion.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    coded,
+    commonest,
+    groups,
+    leaders,
+    mix,
+    pairs,
+    ranks,
+    totals,
+)
 from grazer.facts.fusion.ballots import Statements
 from grazer.facts.fusion.profiles import Profile
 from grazer.facts.fusion.tables import PROSE, SEED
@@ -63,12 +76,12 @@ def profile(fields: pa.Table, said: Statements, alone: Collection[int], headers:
     """`fields` has the largest first. Those in `alone` are not pooled. `said.attribute` is not read."""
     of_field, first = _pooled(fields, alone)
     sites: dict[int, list[str]] = defaultdict(list)
-    order, place = ranks(of_field)
+    order, place = ranks(of_field, coded(fields["site"])[0])
     few = order[place < POOLED_SITES]
     for number, site in zip(of_field[few].tolist(), fields["site"].take(few).to_pylist(), strict=True):
         sites[number].append(site)
 
-    rows = fields.take(first).select(["kind", "label", "hint", "unit", "type"]).to_pylist()
+    rows = fields.take(first).select(["kind", "label", "hint", "unit", "type", "length"]).to_pylist()
     given = {row["label"] for row in rows if row["kind"] == SEED}
     for header in headers:
         if header not in given:
@@ -84,6 +97,7 @@ def profile(fields: pa.Table, said: Statements, alone: Collection[int], headers:
             row["label"] if row["kind"] == SEED else row["hint"],
             row["unit"],
             row["type"],
+            row.get("length", 0),
             *values,
         )
         for number, (row, values) in enumerate(zip(rows, _values(said, of_field, len(rows)), strict=True))
@@ -123,7 +137,7 @@ def _pooled(fields: pa.Table, alone: Collection[int]) -> tuple[Ints, Ints]:
     return np.argsort(order)[pool], first[order]
 
 
-def _values(said: Statements, of_field: Ints, size: int) -> Iterator[tuple]:  # type: ignore[type-arg]
+def _values(said: Statements, of_field: Ints, size: int) -> Iterator[tuple[Any, ...]]:
     """For each profile, the attributes of `Profile` from `entities` on."""
     rows = np.flatnonzero(~said.missing)
     span = int(said.entity.max(initial=0)) + 1
@@ -152,7 +166,7 @@ def _values(said: Statements, of_field: Ints, size: int) -> Iterator[tuple]:  # 
         yield *(column[own] for column in columns), member[listed], owner[listed] - cells[at], spread
 
 
-def _spread(numbers: np.ndarray) -> float:
+def _spread(numbers: Floats) -> float:
     ordered = np.sort(numbers[~np.isnan(numbers)]).tolist()
     if not ordered:
         return 0.0
@@ -184,7 +198,7 @@ def _sharing_values(profiles: Sequence[Profile], numbers: Sequence[int]) -> Iter
         yield from zip(one[enough].tolist(), other[enough].tolist(), strict=True)
 
 
-def _meeting_points(profile: Profile) -> np.ndarray:
+def _meeting_points(profile: Profile) -> Hashes:
     """Hashes that two profiles share where they give an entity the same value, or about the same number."""
     if not profile.numeric:
         return profile.members

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from math import nan
+from math import inf, nan
 
 from msgspec import Struct
 
@@ -102,7 +102,9 @@ def _reading(
         if conversion is None:
             reading.key, reading.unit, conversion = value.unit, value.unit, Conversion()
         reading.number = conversion(first.number)
-        reading.slack = conversion.scale * min(first.step / 2, MAX_ROUNDING * abs(first.number))
+        # On a scale with an arbitrary zero, a small number is no more precise than a large one.
+        most = inf if value.unit.startswith("°") else MAX_ROUNDING * abs(first.number)
+        reading.slack = conversion.scale * min(first.step / 2, most)
         if second and second.number is not None:
             reading.other, reading.slack = conversion(second.number), min(reading.slack, second.step / 2)
     return reading

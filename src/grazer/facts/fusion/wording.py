@@ -7,8 +7,8 @@ from grazer.text.normal import tokens
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z]{4})(?=\d)")
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|y|(?<![su])s)$")
-# They link the words of a label and say nothing themselves: "date of birth" is "birth date".
-_LINKS = frozenset({"of", "the", "in", "der", "des", "die", "das", "von"})
+# They add nothing to a label: "date of birth" is "birth date", and "total area" is what "area" means.
+_EMPTY_WORDS = frozenset({"of", "the", "in", "total", "overall", "der", "des", "die", "das", "von", "gesamt"})
 
 # A word that begins another may be short for it, as "pop" is. It is no more than likely.
 MIN_ABBREVIATION = 3
@@ -19,7 +19,9 @@ ABBREVIATION_CREDIT = 0.8
 def words(label: str) -> frozenset[str]:
     """The label's words in any order, case or number. Labels with equal words are worded the same."""
     found = tokens(_CAMEL_HUMP.sub(" ", label.replace("(s)", "")))
-    return frozenset(_PLURAL.sub("", word) for word in found if word not in _LINKS) or frozenset([label])
+    return frozenset(_PLURAL.sub("", word) for word in found if word not in _EMPTY_WORDS) or frozenset(
+        found or [label]
+    )
 
 
 def likeness(one: str, other: str) -> float:

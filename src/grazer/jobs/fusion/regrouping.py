@@ -110,7 +110,8 @@ def _entities(entities: Stored, regrouping: Regrouping) -> Iterator[pa.Table]:
         db.execute(f"CREATE TABLE added AS {rows_of(regrouping.added, 'new', 'entity_id')}")
         rows = db.sql("""
             WITH absorbed AS (
-                SELECT kept AS entity_id, flatten(list([name] || coalesce(aliases, []) ORDER BY name)) AS names,
+                SELECT kept AS entity_id,
+                    flatten(list([name] || coalesce(aliases, []) ORDER BY name)) AS names,
                     list(merged.entity_id ORDER BY name) AS ids, bool_or(seeded) AS seeded
                 FROM merged JOIN found USING (entity_id) GROUP BY kept)
             SELECT entity_id, name, coalesce(aliases, []) || coalesce(names, []) AS aliases, type,

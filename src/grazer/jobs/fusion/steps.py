@@ -9,7 +9,8 @@ from duckdb import DuckDBPyConnection
 from grazer.facts.fusion import tables
 from grazer.facts.fusion.facts import resolve
 from grazer.facts.fusion.model import Model
-from grazer.facts.fusion.survey import Ruling, survey
+from grazer.facts.fusion.rulings import Ruling
+from grazer.facts.fusion.survey import survey
 from grazer.jobs.fusion.claims import Claims
 from grazer.jobs.sql import one_of
 from grazer.jobs.stages import Step
@@ -34,7 +35,8 @@ _FIELDS = """
 # Whole entities, so that rivals stay together. A site's share grows with the root of its size.
 _SAMPLED_ENTITIES = f"""
     WITH covered AS (
-        SELECT site, if(kind = 'seed', field, '') AS header, entity_id, count(*) AS claims FROM claims GROUP BY ALL
+        SELECT site, if(kind = 'seed', field, '') AS header, entity_id, count(*) AS claims
+        FROM claims GROUP BY ALL
     ), ranked AS (
         SELECT *, row_number() OVER (source ORDER BY hash(entity_id)) AS rank, count(*) OVER source AS size
         FROM covered WINDOW source AS (PARTITION BY site, header)
@@ -134,7 +136,7 @@ def _table(db: DuckDBPyConnection, sql: str) -> pa.Table:
     return db.sql(sql).to_arrow_table()
 
 
-SURVEY = Step("fusion_model", 5, _survey, parts=("attributes", "sites"))
+SURVEY = Step("fusion_model", 8, _survey, parts=("attributes", "sites"))
 RESOLVE = Step("facts", 2, _resolve, parts=("evidence",))
 SUM_UP = Step("attributes", 1, _sum_up, parts=("sites",))
 PLACE = Step("placements", 1, _place)
