@@ -56,7 +56,7 @@ def test_corpus_is_main_text_without_repeats_and_says_what_it_left_out(export):
     )
     first = json.loads(content.splitlines()[0])
     assert list(first) == ["id", "url", "title", "fetched", "language", "score", "text"]
-    assert (first["title"], first["language"], first["score"]) == ("Mill", "en", None)
+    assert (first["title"], first["language"], first["score"]) == ("Mill", "en", 1)
 
 
 def test_duplicates_can_be_kept(export):
@@ -66,7 +66,7 @@ def test_duplicates_can_be_kept(export):
 
 def test_language_filter_drops_documents_and_untranslated_paragraphs(export):
     result, content = export("corpus.txt", language="DE-at")
-    assert content == f"# url = http://c.example/turm.html\n{TOWER}\n\n"
+    assert content == f"# url = http://c.example/turm.html\n# score = 1.0\n{TOWER}\n\n"
     assert result.skipped["another language"] == 3
 
 
@@ -101,8 +101,8 @@ def test_parses_hold_the_same_corpus_with_each_documents_source(kb, export):
 
     _, conllu = export("corpus.conllu", language="en")
     *_, dam = conllu.removesuffix("\n\n").split("\n\n")
-    comments, tokens = dam.split("\n")[:4], [line.split("\t") for line in dam.split("\n")[4:]]
-    assert (comments[1], comments[3]) == ("# url = http://a.example/2.html", f"# text = {DAM}")
+    comments, tokens = dam.split("\n")[:5], [line.split("\t") for line in dam.split("\n")[5:]]
+    assert (comments[1], comments[4]) == ("# url = http://a.example/2.html", f"# text = {DAM}")
     assert {len(token) for token in tokens} == {10}
     assert [(token[1], token[2], token[7]) for token in tokens if token[6] == "0"] == [
         ("raised", "raise", "root")

@@ -18,6 +18,10 @@ from grazer.store.visits import relevance_by_url
 from grazer.tables.writing import replacing
 
 FORMATS = ("jsonl", "text", "conllu", "sentences")
+# The score of a document that no topic has judged. Not null, since `datasets` takes a column's type
+# from its first rows, and not 0, since a threshold should not drop what the user added.
+UNJUDGED = 1.0
+
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "text", ".conllu": "conllu", ".tsv": "sentences"}
 
 
@@ -44,7 +48,9 @@ def export_corpus(
         documents = clean_documents(folder, _code(language) if language else None, duplicates, skipped)
         if format in ("jsonl", "text"):
             write = as_json if format == "jsonl" else as_text
-            texts: Iterable[str] = (write(document, scores.get(document.url)) for document in documents)
+            texts: Iterable[str] = (
+                write(document, scores.get(document.url, UNJUDGED)) for document in documents
+            )
         elif parses := current(folder, "parses"):
             texts = _parsed(parses, documents, scores, format, skipped)
         else:
@@ -89,7 +95,7 @@ def _parsed(
         unparsed.discard(capture_id)
         sentences = [sentence for _, sentence in group]
         yield (
-            as_conllu(capture_id, url, scores.get(url), sentences)
+            as_conllu(capture_id, url, scores.get(url, UNJUDGED), sentences)
             if format == "conllu"
             else as_lines(url, sentences)
         )

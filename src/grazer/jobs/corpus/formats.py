@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from grazer.relations.sentences import Sentence
 
 
-def as_json(document: Document, score: float | None) -> str:
+def as_json(document: Document, score: float) -> str:
     """`id` and `text` are the fields that datatrove and `datasets` expect."""
     record = {
         "id": document.capture_id,
@@ -25,7 +25,7 @@ def as_json(document: Document, score: float | None) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def as_text(document: Document, score: float | None) -> str:
+def as_text(document: Document, score: float) -> str:
     return f"{_source(document.url, score)}{document.text}\n\n"
 
 
@@ -33,7 +33,7 @@ def as_lines(url: str, sentences: Sequence["Sentence"]) -> str:
     return "".join(f"{_field(sentence.text)}\t{_field(url)}\n" for sentence in sentences)
 
 
-def as_conllu(capture_id: str, url: str, score: float | None, sentences: Sequence["Sentence"]) -> str:
+def as_conllu(capture_id: str, url: str, score: float, sentences: Sequence["Sentence"]) -> str:
     """A sentence's id ends in its offset in the page's text."""
     parts = [f"# newdoc id = {capture_id}\n", _source(url, score)]
     for sentence in sentences:
@@ -61,8 +61,8 @@ def _tokens(sentence: "Sentence") -> Iterator[str]:
         yield "\t".join(_field(field) or "_" for field in fields) + "\n"
 
 
-def _source(url: str, score: float | None) -> str:
-    return f"# url = {_field(url)}\n" + ("" if score is None else f"# score = {score}\n")
+def _source(url: str, score: float) -> str:
+    return f"# url = {_field(url)}\n# score = {score}\n"
 
 
 def _field(text: str) -> str:

@@ -25,8 +25,8 @@ MAX_STEP = 1.25
 SIZE_TOLERANCE = 0.08
 # So many words without an end are running text, wherever the margin is.
 LONG_LINE_WORDS = 8
-# A few words make no full line, even as the longest of a list, unless they have this many characters.
-MIN_FULL_LENGTH = 24
+# A few words make no full line, even as the longest of a list, unless they are this many sizes wide.
+MIN_FULL_WIDTH = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ def _continues(paragraph: Paragraph, line: Line, ahead: str, is_code: bool) -> b
     words, end = word_count(last.text), last.main
     next_word = (text.find(" ") + 1 or len(text)) / len(text) * (line.main.right - line.main.left)
     is_full = (
-        words >= 4 or len(last.text) >= MIN_FULL_LENGTH
+        words >= 4 or end.right - end.left >= MIN_FULL_WIDTH * end.size
     ) and end.right + next_word + end.size >= last.margin
     is_fresh = is_item(text) or is_field(text[:-1] + ahead if ahead else text)
     if ends_sentence(last.text):
