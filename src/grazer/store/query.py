@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from grazer.errors import GrazerError
-from grazer.store.results import Stored
+from grazer.errors import GrazerError, NotFoundError
+from grazer.store.results import REMEDY, Stored
 
 # Beyond this DuckDB spills to disk, which keeps a process well under 2 GB.
 MEMORY_LIMIT = "900MB"
@@ -31,6 +31,8 @@ def query(
             listed = {name: [files] if isinstance(files, Stored) else files for name, files in tables.items()}
             try:
                 for name, files in listed.items():
+                    if not files:
+                        raise NotFoundError(f"The result table {name} is missing.\n{REMEDY}")
                     db.read_parquet([str(file.path) for file in files], hive_partitioning=False).create_view(
                         name
                     )

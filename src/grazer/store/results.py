@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # Small enough that a query on a sorted key reads little, large enough to pack well.
 ROW_GROUP_ROWS = 50_000
 
+REMEDY = "Nothing is lost. Run `grazer learn` and `grazer relate` to make it again."
+
 
 class Stored:
     """A result file, `results/STEP/DIGEST.parquet`. It is cheap to hand to a worker."""
@@ -71,10 +73,7 @@ class Stored:
                 raise
             with suppress(OSError):
                 self.path.unlink()
-            raise GrazerError(
-                f"A result file is missing or damaged: {self.path}\n"
-                "Nothing is lost. Run `grazer learn` and `grazer relate` to make it again."
-            ) from error
+            raise GrazerError(f"A result file is missing or damaged: {self.path}\n{REMEDY}") from error
 
     def write(self, chunks: Iterable[pa.Table | pa.RecordBatch]) -> None:
         """Write one or more chunks under another name and rename, so that the file is whole or absent."""
@@ -96,9 +95,10 @@ class Stored:
 
 
 def current(folder: Folder, name: str) -> list[Stored]:
-    """The files of a published table, in their order; none if no job has made it."""
+    """The files of a published table, in their order; none if it was never made, or has been deleted."""
     rows = folder.db.execute("SELECT path FROM results WHERE name = ? AND current ORDER BY rowid", (name,))
-    return [Stored(folder.results / path) for (path,) in rows]
+    files = [Stored(folder.results / path) for (path,) in rows]
+    return files if all(file.path.exists() for file in files) else []
 
 
 def publish(folder: Folder, job: str, tables: Mapping[str, Sequence[Stored]], used: Iterable[Stored]) -> None:
