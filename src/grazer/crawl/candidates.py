@@ -18,6 +18,9 @@ CONTEXT_CHARACTERS = 60
 PARENTS = 4
 NEIGHBOURS = {-3: 0.4, -2: 0.6, -1: 1.0, 1: 1.0, 2: 0.6, 3: 0.4}
 
+_GAP = b"_"
+_GAP_ID = ids_of([_GAP])[0]
+
 
 class Sighting(NamedTuple):
     """A link as one parent shows it."""
@@ -121,7 +124,7 @@ class Candidates:
         for slot in slots.tolist():
             name = list(dict.fromkeys(words_of(self.labels[slot])))
             words += _padded(name, NAME_WORDS)
-            cues.append(f"-{name[-1][-3:]}" if name else "-")
+            cues.append(b"-" + (name[-1][-3:] if name else b""))
         self.is_used[slots] = True
         self._sums[:, slots] = self._parents[slots] = 0
         self.names[slots] = _ids_with_gaps(words).reshape(-1, NAME_WORDS)
@@ -174,14 +177,10 @@ class Candidates:
         )
 
 
-def _padded(words: list[str], length: int) -> list[str]:
+def _padded(words: list[bytes], length: int) -> list[bytes]:
     return (words + [_GAP] * length)[:length]
 
 
-def _ids_with_gaps(words: list[str]) -> Ids:
+def _ids_with_gaps(words: list[bytes]) -> Ids:
     ids = ids_of(words)
     return np.where(ids == _GAP_ID, 0, ids)
-
-
-_GAP = "_"
-_GAP_ID = ids_of([_GAP])[0]

@@ -19,12 +19,14 @@ from grazer.errors import GrazerError, UsageError
 
 # Some sites send security policies far beyond aiohttp's 8 KB.
 MAX_HEADER_BYTES = 64 * 2**10
+# Enough of a body to tell its format.
+TELLING_BYTES = 256
 
 PRIVATE = "private address"
 TOO_LARGE = "too large"
 
-Cap = Callable[[str], int]
-"""From a content type to the most bytes worth reading of it, once unpacked."""
+Cap = Callable[[str, bytes], int]
+"""From a body's declared type and first bytes to the most bytes worth reading of it, once unpacked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,15 +166,16 @@ class Fetcher:
         proxy = self._proxies.get(url.scheme) if self._proxies and not self._bypasses(host) else None
         async with self._session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response:
             self._proxy_worked = True
-            limit = cap(response.headers.get("Content-Type", ""))
             head = tuple(response.headers.items())
             if response.status not in (200, 203):
                 return Reply(response.status, head)
-            chunks, size = [], 0
-            while size <= limit and (chunk := await response.content.readany()):
-                chunks.append(chunk)
-                size += len(chunk)
-            return Reply(200, head, b"".join(chunks), whole=size <= limit)
+            body = bytearray()
+            while len(body) < TELLING_BYTES and (chunk := await response.content.readany()):
+                body += chunk
+            limit = cap(response.headers.get("Content-Type", ""), bytes(body[:TELLING_BYTES]))
+            while len(body) <= limit and (chunk := await response.content.readany()):
+                body += chunk
+            return Reply(200, head, bytes(body), whole=len(body) <= limit)
 
     def _may_be_private(self, host: str, port: int) -> bool:
         if any((proxy.raw_host, proxy.port) == (host, port) for proxy in self._proxies.values()):

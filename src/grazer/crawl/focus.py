@@ -29,7 +29,7 @@ REMEMBERED_OUTCOMES = 200_000
 # The frontier is told exactly of this many best links, and of the others when their priority has doubled or
 # halved. All are scored again after each page at first, and then after a share of the pages so far.
 LEADERS = 48
-RESCORING_SHARE = 1 / 60
+RESCORING_SHARE = 1 / 40
 MAX_PAGES_BETWEEN_RESCORING = 30
 # Encoding a name costs about as much as crawling a page, so only the best links are encoded.
 FIRST_ENCODINGS = 60

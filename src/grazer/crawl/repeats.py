@@ -27,8 +27,12 @@ TRIES_BEFORE_DROP = 30
 POOR_SHARE = 0.8
 USELESS_SHARE = 0.95
 
+# Longer than an ISBN or any count.
+ID_LENGTH = 18
+
 _CLOCK_TIME = re.compile(rb":\d\d:\d\d[.\d]*")
-_LONG_ID = re.compile(rb"[0-9a-f-]{16,}")
+_LONG_ID = re.compile(rb"[0-9a-f-]{%d,}" % ID_LENGTH)
+_ID_AS_ZEROS = bytes.maketrans(b"123456789abcdef-", b"0" * 16)
 _DIGITS = b"0123456789"
 _OPAQUE = re.compile(r"(?<=[/=;])(?=[a-zA-Z-]*\d)[a-zA-Z\d-]{8,}(?=[/&?]|$)")
 
@@ -40,7 +44,9 @@ def fingerprint(page: Page, body: bytes) -> str:
         return digest(page.url, body)
     *timed, last = _CLOCK_TIME.split(text)
     untimed = b"".join([*(part.rstrip(_DIGITS) for part in timed), last])
-    return digest(page.title, _LONG_ID.sub(b"", untimed))
+    # Few pages have an id, and this finds that out ten times as fast as the pattern does.
+    has_id = b"0" * ID_LENGTH in untimed.translate(_ID_AS_ZEROS)
+    return digest(page.title, _LONG_ID.sub(b"", untimed) if has_id else untimed)
 
 
 class Repeats:
@@ -93,15 +99,15 @@ class Shapes:
         again = next((n for n, stem in enumerate(_stems(url)) if hash(stem) in self._fetched), None)
         return shape_of(url) if again is None else f"{shape_of(url)}#{again}"
 
-    def note(self, url: str, *, stored: bool, repeats: bool = False) -> None:
+    def note(self, url: str, *, useful: bool, repeats: bool = False) -> None:
         if len(self._fetched) > REMEMBERED_URLS:
             for memory in (self._tries, self._poor, self._useless, self._fetched):
                 memory.clear()
         shape = self.of(url)
         self._fetched.update(map(hash, _stems(url)))
         self._tries[shape] += 1
-        self._poor[shape] += repeats or not stored
-        self._useless[shape] += not stored
+        self._poor[shape] += repeats or not useful
+        self._useless[shape] += not useful
 
     def is_poor(self, shape: str) -> bool:
         tries = self._tries[shape]

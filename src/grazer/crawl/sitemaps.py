@@ -10,6 +10,7 @@ from grazer.text.decoding import decode
 # The protocol's limit on an unpacked file.
 MAX_SITEMAP_BYTES = 50 * 2**20
 
+_GZIP = b"\x1f\x8b"
 # Patterns, not an XML parser: many sitemaps have a bare & or are cut short, and none needs entities.
 _ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss|feed|html)\b", re.IGNORECASE)
 _CONTENT = r"\s*+(?:<!\[CDATA\[([^<>]*?)\]\]>|([^<]++))"
@@ -24,9 +25,14 @@ class Sitemap:
     """Whether the URLs are further sitemaps."""
 
 
+def looks_like_sitemap(beginning: bytes) -> bool:
+    """Whether a file that begins so is packed, is XML, or lists URLs."""
+    return beginning.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((_GZIP, b"<", b"http"))
+
+
 def read_sitemap(body: bytes) -> Sitemap | None:
     """The sitemap that these bytes hold, whatever their name and declared type, or None."""
-    if body.startswith(b"\x1f\x8b"):
+    if body.startswith(_GZIP):
         try:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_BYTES)
         except zlib.error:

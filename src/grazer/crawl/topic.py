@@ -13,8 +13,8 @@ from grazer.records import Mark, Page
 from grazer.text.language import language_of
 
 # More of a text no longer changes what it is about, and only costs time.
-MAX_CHARACTERS = 30_000
-LANGUAGE_SAMPLE = 600
+MAX_CHARACTERS = 24_000
+LANGUAGE_SAMPLE = 400
 # With less running text than this, a page is a table or a list, and is judged by that.
 MIN_PROSE = 500
 

@@ -70,7 +70,7 @@ def test_a_name_that_resolves_to_a_private_address_needs_trust(inner, trusted):
     async def fetch():
         fetcher = Fetcher(lambda name: trusted and name == host, timeout=30, resolver=LoopbackResolver())
         try:
-            return await fetcher.get(f"http://{host}/", lambda content_type: 1000)
+            return await fetcher.get(f"http://{host}/", lambda content_type, beginning: 1000)
         finally:
             await fetcher.close()
 

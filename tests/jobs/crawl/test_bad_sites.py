@@ -100,7 +100,7 @@ def test_pdfs_frames_refreshes_and_bases_lead_on(kb, web, crawl, write_files, to
         f"{A}/frames": '<frameset><frame src="based"></frameset>',
         f"{A}/based": page("based", "report", "photo.JPG", head='<base href="/papers/">'),
         f"{A}/papers/report": Answer(
-            pdf_of(f"See {A}/cited for more."), headers={"Content-Type": "application/pdf"}
+            pdf_of(f"See {A}/cited for more."), headers={"Content-Type": "application/x-download"}
         ),
         f"{A}/cited": page("cited"),
     }
@@ -119,6 +119,14 @@ def test_dead_links_of_one_shape_do_not_keep_a_host_from_its_good_pages(web, cra
     web.pages |= good | {f"{A}/": page("home", *(f"/dead/{number}" for number in range(500)), *good)}
     assert crawl(A).stored == 21
     assert len(web.asked) < 60
+
+
+def test_lists_marked_noindex_are_followed_however_many_there_are(web, crawl):
+    noindex = '<meta name="robots" content="noindex">'
+    lists = {f"{A}/list/{n}": page(f"list {n}", f"/item/{n}", head=noindex) for n in range(40)}
+    web.pages |= lists | {f"{A}/": page("home", *lists)}
+    web.otherwise = lambda request: page(request.path)
+    assert crawl(A).stored == 41
 
 
 def calendar(request):

@@ -6,7 +6,6 @@ import random
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 
@@ -15,7 +14,7 @@ from support.scripted_web import page, redirect, stored
 from warcio.archiveiterator import ArchiveIterator
 
 KILLS = int(os.environ.get("GRAZER_KILLS", "4"))
-PAGES = 25 * KILLS
+PAGES = 30 * KILLS
 
 
 def url_of(number):
@@ -47,12 +46,12 @@ def unreliable(chance):
     return answer
 
 
-def start(kb, web, *options):
-    """The crawl as a process, once it has made its first request."""
+def start(kb, web, requests, *options):
+    """The crawl as a process, once it has asked for this many pages."""
     line = [sys.executable, "-m", "grazer", "crawl", kb.path, url_of(1), "--proxy", web.url, "--delay", "0"]
-    before = len(web.requests)
+    before = len(web.asked)
     process = subprocess.Popen([*line, *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    while len(web.requests) == before and process.poll() is None:
+    while len(web.asked) < before + requests and process.poll() is None:
         time.sleep(0.01)
     assert not process.returncode, process.communicate()[1]
     return process
@@ -62,8 +61,8 @@ def test_kills_at_random_moments_lose_nothing_and_store_nothing_twice(kb, web, c
     chance = random.Random(0)
     web.otherwise = unreliable(chance)
     for _ in range(KILLS):
-        process = start(kb, web, "--max-pages", str(PAGES), "--timeout", "1")
-        time.sleep(chance.uniform(0, 0.9))
+        process = start(kb, web, chance.randint(1, 28), "--max-pages", str(PAGES), "--timeout", "1")
+        time.sleep(chance.uniform(0, 0.05))
         process.kill()
         process.communicate()
         kept, asked = set(stored(kb)), len(web.asked)
@@ -83,17 +82,12 @@ def test_kills_at_random_moments_lose_nothing_and_store_nothing_twice(kb, web, c
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_cleanly_and_the_rest_of_the_budget_is_resumed(kb, web, crawl):
-    reached = threading.Event()
-
     def answer(request):
-        if len(web.asked) > 10:
-            reached.set()
         time.sleep(0.05)
         return page(request.path, *(url_of(len(web.asked) * 4 + n) for n in (0, 1)))
 
     web.otherwise = answer
-    process = start(kb, web, "--max-pages", "60")
-    assert reached.wait(60)
+    process = start(kb, web, 10, "--max-pages", "60")
     process.send_signal(signal.SIGINT)
     _, said = process.communicate()
     assert (process.returncode, "Traceback" in said) == (130, False)

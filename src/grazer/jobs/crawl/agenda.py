@@ -16,6 +16,8 @@ from grazer.store.frontier import Frontier, Kind, Lead, State
 
 # What is left of the priority of a link that goes to the back of the queue.
 BACK_OF_THE_QUEUE = 1e-6
+# Most links lead to pages that were fetched already, and the frontier need not be asked about those.
+REMEMBERED_URLS = 100_000
 
 
 class Agenda:
@@ -28,6 +30,7 @@ class Agenda:
         self._scope = Scope(options.scope)
         self._ranking = ranking
         self._ledger = ledger
+        self._taken: set[str] = set()
         self.frontier.requeue(State.TAKEN)
         for name, priority in self.frontier.best_by_host():
             self.schedule.offer(self.host(name), priority)
@@ -45,7 +48,7 @@ class Agenda:
         return True
 
     def add(self, leads: Iterable[Lead]) -> None:
-        leads = [lead for lead in leads if lead.hops <= self._max_hops]
+        leads = [lead for lead in leads if lead.hops <= self._max_hops and lead.url not in self._taken]
         self.frontier.add(leads)
         for name in dict.fromkeys(lead.host for lead in leads):
             self.schedule.offer(self.host(name))
@@ -58,8 +61,11 @@ class Agenda:
 
     def take(self, host: Host) -> Lead | None:
         """The host's best lead, or None if that turned out not to be worth a request now."""
-        lead = self.frontier.take(host.name)
-        if lead is None or (lead.kind == Kind.LISTED and lead.hops == lead.redirects == 0):
+        if (lead := self.frontier.take(host.name)) is None:
+            return None
+        if len(self._taken) > REMEMBERED_URLS:
+            self._taken.clear()
+        if lead.kind == Kind.LISTED and lead.hops == lead.redirects == 0:
             return lead
         shape = self.shapes.of(lead.url)
         if lead.url not in self._scope:
@@ -73,6 +79,7 @@ class Agenda:
             self.frontier.put_back(lead._replace(discount=BACK_OF_THE_QUEUE / (1 if lead.kind else 1000)))
             self._ranking.missed(lead.url, blamed=False)
         else:
+            self._taken.add(lead.url)
             return lead
         return None
 

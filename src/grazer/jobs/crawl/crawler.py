@@ -10,7 +10,7 @@ from grazer.crawl.documents import Document, read_document
 from grazer.crawl.fetching import TOO_LARGE, Failure, Fetcher, Reply
 from grazer.crawl.hosts import Host
 from grazer.crawl.ranking import Ranking
-from grazer.crawl.sitemaps import MAX_SITEMAP_BYTES, read_sitemap
+from grazer.crawl.sitemaps import MAX_SITEMAP_BYTES, looks_like_sitemap, read_sitemap
 from grazer.errors import UnreadableError
 from grazer.jobs.crawl.agenda import Agenda
 from grazer.jobs.crawl.gate import Gate
@@ -148,14 +148,15 @@ class Crawler:
 
     async def _read(self, lead: Lead, reply: Reply, latest: Capture | None) -> Outcome:
         intake, content_type = self._intake, reply.header("content-type")
-        media, cap = media_of(content_type, reply.body), _cap(lead, content_type)
+        media, cap = media_of(content_type, reply.body), _cap(lead, content_type, reply.body)
         if not reply.whole and cap:
             return partial(intake.failure, lead, Failure(TOO_LARGE, f"over {cap >> 20} MB"))
-        if _may_be_sitemap(lead) and (sitemap := read_sitemap(reply.body)):
+        may_be_sitemap = lead.kind == Kind.SITEMAP or (lead.hops == 0 and media != "pdf")
+        if may_be_sitemap and (sitemap := read_sitemap(reply.body)):
             return partial(intake.sitemap, lead, sitemap)
         if lead.kind == Kind.SITEMAP:
             return partial(self.agenda.drop, lead, "not a sitemap")
-        if media is None or not cap:
+        if media is None or not reply.whole:
             return partial(intake.failure, lead, Failure("not a document", content_type))
         if not reply.body.strip():
             return partial(intake.failure, lead, Failure("empty"))
@@ -167,20 +168,11 @@ class Crawler:
             return partial(intake.document, lead, response, await asyncio.to_thread(read), latest)
 
 
-def _may_be_sitemap(lead: Lead) -> bool:
-    return lead.kind == Kind.SITEMAP or lead.hops == 0
-
-
-def _cap(lead: Lead, content_type: str) -> int:
-    declared = content_type.partition(";")[0].strip().lower()
-    media = media_of(content_type)
-    if media == "pdf" or declared in ("", "application/octet-stream"):
-        return MAX_PDF_BYTES
-    if lead.kind == Kind.SITEMAP or (
-        _may_be_sitemap(lead) and declared.endswith(("/xml", "rss+xml", "atom+xml", "gzip"))
-    ):
+def _cap(lead: Lead, content_type: str, beginning: bytes) -> int:
+    media = media_of(content_type, beginning)
+    if lead.kind == Kind.SITEMAP or (media is None and lead.hops == 0 and looks_like_sitemap(beginning)):
         return MAX_SITEMAP_BYTES
-    return MAX_MARKUP_BYTES if media else 0
+    return MAX_PDF_BYTES if media == "pdf" else MAX_MARKUP_BYTES if media else 0
 
 
 def _validators(capture: Capture) -> dict[str, str]:

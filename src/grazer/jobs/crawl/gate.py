@@ -39,7 +39,7 @@ class Gate:
         """Fetch the robots.txt of a lead's origin, and give what is to be done about it."""
         url = f"{origin_of(lead.url)}/robots.txt"
         for _ in range(MAX_ROBOTS_REDIRECTS + 1):
-            reply = await fetcher.get(url, lambda content_type: MAX_ROBOTS_BYTES)
+            reply = await fetcher.get(url, lambda content_type, beginning: MAX_ROBOTS_BYTES)
             if isinstance(reply, Failure) or reply.status >= 500 or reply.status in (408, 429):
                 return partial(self._unreachable, lead, reply)
             target = resolve(url, reply.location) if reply.location else None

@@ -47,8 +47,10 @@ class Intake:
         mark, repeats = fingerprint(page, response.body), self._repeats.adds_little(page)
         is_unchanged = latest is not None and latest.id == capture_id(response)
         refusal = None if is_unchanged else self._refusal(document, mark, repeats and not latest)
-        verdict = self._follow(lead, document, wanted=not refusal and (not repeats or latest is not None))
-        self._agenda.shapes.note(lead.url, stored=not refusal, repeats=repeats)
+        # Sites mark their lists noindex, and those are the way to the pages.
+        is_useful = not refusal or (document.noindex and not repeats)
+        verdict = self._follow(lead, document, wanted=is_useful and (not repeats or latest is not None))
+        self._agenda.shapes.note(lead.url, useful=is_useful, repeats=repeats)
         if refusal:
             ledger.skip(lead.url, *refusal)
         elif is_unchanged:
@@ -168,7 +170,7 @@ class Intake:
             return
         host.fail()
         self._ledger.note(host)
-        self._agenda.shapes.note(lead.url, stored=False)
+        self._agenda.shapes.note(lead.url, useful=False)
         self._ranking.missed(lead.url)
         may_mend = failure.passing or failure.reason == PRIVATE or lead.hops == 0
         self._agenda.drop(lead, failure.reason, failure.detail, State.LATER if may_mend else State.DONE)
