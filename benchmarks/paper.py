@@ -7,6 +7,10 @@ from pathlib import Path
 
 from common import arguments, grazer, scratch, timed
 
+from grazer.facts.paper.words import words_of
+from grazer.store.folder import reading
+from grazer.store.results import current
+
 CATEGORIES = ("seed facts", "corroborated new facts", "uncorroborated new facts")
 
 
@@ -14,19 +18,29 @@ def rows(*command: object) -> list[dict]:
     return [json.loads(line) for line in grazer(*command, "--format", "jsonl").output.splitlines()]
 
 
+def key(entity_id: str, attribute: str, value: str) -> tuple:
+    return entity_id, words_of(attribute), tuple(sorted(words_of(value)))
+
+
 def by_category(kb: Path) -> dict[str, list[dict]]:
-    """The scorer judges a label on a page as a whole, so a list goes where its best member does."""
-    rank = {
-        fact["fact_id"]: 0 if fact["seed"] else 1 if fact["sources"] > 1 else 2 for fact in rows("facts", kb)
+    """The evidence, by what the method made of each field before fusion split its lists."""
+    with reading(kb) as folder:
+        facts = [fact for file in current(folder, "paper_facts") for fact in file.read().to_pylist()]
+    categories = {
+        key(f["entity_id"], f["attribute"], f["value"]): CATEGORIES[
+            0 if f["seed"] else 1 if len(f["sources"]) > 1 else 2
+        ]
+        for f in facts
     }
-    fields = defaultdict(list)
-    for row in rows("evidence", kb):
-        fields[row["url"], row["label"]].append(row)
-    evidence = {category: [] for category in (*CATEGORIES, "all")}
-    for field in fields.values():
-        evidence[CATEGORIES[min(rank[row["fact_id"]] for row in field)]] += field
-        evidence["all"] += field
-    return evidence
+    everything, fields = rows("evidence", kb), defaultdict(list)
+    for row in everything:
+        if row["kind"] == "markup":
+            fields[row["url"], row["entity_id"], row["label"]].append(row)
+    evidence = {category: [] for category in (*CATEGORIES, "not traced")}
+    for (_, entity_id, label), field in fields.items():
+        value = " ".join(row["text"] for row in field)
+        evidence[categories.get(key(entity_id, label, value), "not traced")] += field
+    return evidence | {"all": everything}
 
 
 def countries(data: Path, tools: Path, folder: Path) -> None:
