@@ -1,17 +1,14 @@
-"""How well `fill` completes a table, by score-table.
+"""How well `fill` completes the table of countries, by score-table.
 
-python benchmarks/table.py DATA --tools TOOLS [--only NAME]
+python benchmarks/table.py DATA --tools TOOLS
 
-countries   the set's own table, from its 11 sites
-converted   the same with the area in square miles, which no site uses, under German headers
-headers     the same with no example at all, under plain headers
-prose       the capitals, from encyclopedia articles without fact boxes
+given       the set's own table: 20 rows filled in, under headers that no site uses
+converted   the same under German headers, with the area in square miles, which the header does not say
+headers     no row filled in, under plain headers
 """
 
 import csv
 import sys
-from collections.abc import Callable
-from pathlib import Path
 
 from common import arguments, grazer, scratch, timed
 
@@ -20,45 +17,37 @@ Rows = list[list[str]]
 KM2_IN_A_SQUARE_MILE = 2.589988
 
 
-def converted(rows: Rows, given: bool) -> Rows:
+def converted(rows: Rows) -> Rows:
     def miles(km2: str) -> str:
         return km2 and f"{float(km2) / KM2_IN_A_SQUARE_MILE:.1f}"
 
-    header = ["Land", "Regierungssitz", "Größe (sq mi)", "Endung", "Weltgegend"]
+    header = ["Land", "Regierungssitz", "Größe", "Endung", "Weltgegend"]
     return [header, *([*row[:2], miles(row[2]), *row[3:]] for row in rows[1:])]
 
 
-def headers(rows: Rows, given: bool) -> Rows:
-    header = ["Country", "Capital", "Area (km2)", "Top-level domain", "Subregion"]
-    return [header, *([row[0], "", "", "", ""] if given else row for row in rows[1:])]
-
-
-# Each case's pages, and how it changes the given table and the true one.
-CASES: dict[str, tuple[str, Callable[[Rows, bool], Rows]]] = {
-    "countries": ("pages", lambda rows, given: rows),
-    "converted": ("pages", converted),
-    "headers": ("pages", headers),
-    "prose": ("prose", lambda rows, given: rows),
-}
+def cases(table: Rows, truth: Rows) -> dict[str, tuple[Rows, Rows]]:
+    plain = ["Country", "Capital", "Area (km2)", "Top-level domain", "Subregion"]
+    return {
+        "given": (table, truth),
+        "converted": (converted(table), converted(truth)),
+        "headers": ([plain, *([row[0], "", "", "", ""] for row in table[1:])], [plain, *truth[1:]]),
+    }
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--only", choices=CASES)
-    options = parser.parse_args()
-    countries: Path = options.data / "countries"
-    for name, (pages, change) in CASES.items():
-        if options.only not in (None, name):
-            continue
-        with scratch() as folder:
-            for file in ("table.csv", "truth.csv"):
-                rows = list(csv.reader((countries / file).read_text("utf-8").splitlines()))
-                with (folder / file).open("w", encoding="utf-8", newline="") as out:
-                    csv.writer(out).writerows(change(rows, file == "table.csv"))
-            grazer("add", folder / "kb", countries / pages)
+    options = arguments(__doc__).parse_args()
+    countries, names = options.data / "countries", ("table.csv", "truth.csv")
+    originals = (list(csv.reader((countries / name).read_text("utf-8").splitlines())) for name in names)
+    with scratch() as folder:
+        grazer("add", folder / "kb", countries / "pages")
+        # Each table has the name of the one before, and so replaces it among the seeds.
+        for case, tables in cases(*originals).items():
+            for name, rows in zip(names, tables, strict=True):
+                with (folder / name).open("w", encoding="utf-8", newline="") as file:
+                    csv.writer(file).writerows(rows)
             grazer("fill", folder / "kb", folder / "table.csv", "-o", folder / "filled.csv")
             score = timed(sys.executable, options.tools / "score-table", folder, folder / "filled.csv")
-        print(f"{name}\n{score.output}")
+            print(f"{case}\n{score.output}", flush=True)
 
 
 if __name__ == "__main__":

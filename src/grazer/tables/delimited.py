@@ -16,6 +16,7 @@ DELIMITERS = "\t;|,"
 SAMPLE_LENGTH = 2**16
 SAMPLE_ROWS = 200
 
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 # Excel reads this first line as the name of the delimiter.
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
 
@@ -45,7 +46,9 @@ def _fit(sample: str, delimiter: str) -> int:
 
 def _read(path: Path, text: str, delimiter: str) -> list[Row]:
     spaced = f'{delimiter} "' in text
-    reader = csv.reader(StringIO(text, ""), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    # A StringIO would hold the whole text again, at four bytes a character.
+    lines = (line[0] for line in _LINE.finditer(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     line = 1
 
     def rows() -> Iterator[Row]:

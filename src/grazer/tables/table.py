@@ -9,7 +9,7 @@ from typing import Literal
 from grazer.errors import GrazerError, UsageError
 from grazer.text.normal import fold, normal
 
-# A table is held in memory. These keep the largest under 2 GB, and are twice what Excel can hold in rows.
+# A table is held in memory. These allow twice the rows that Excel does, in about 2 GB at most.
 MAX_BYTES = 256 * 2**20
 MAX_ROWS = 2_000_000
 MAX_CELLS = 12_000_000
@@ -41,9 +41,11 @@ class Table:
         width, header = len(self.header), self.rows[self.header_row]
         for index in self.body:
             row = self.rows[index]
-            cells = [cell.strip() for cell in row[:width]]
+            cells = list(map(str.strip, row))
+            if len(cells) != width:
+                cells = (cells + [""] * width)[:width]
             if any(cells) and row != header:
-                yield index, cells + [""] * (width - len(cells))
+                yield index, cells
 
     def column(self, name: str) -> int:
         """The column with this header, in any case."""

@@ -8,6 +8,7 @@ from grazer.answers.fill.cells import supports
 from grazer.answers.fill.columns import Column
 from grazer.answers.fill.records import Attribute, Candidate, Match
 from grazer.facts.fusion.wording import likeness
+from grazer.text.normal import tokens
 from grazer.values import Value, conversion
 from grazer.values.units import unit_named
 
@@ -31,7 +32,7 @@ def match_column(
     agreeing, compared = Counter[str](), Counter[str]()
     for entity, example in examples:
         for name, candidates in known.get(entity, {}).items():
-            if found := [candidate for candidate in candidates if candidate.source]:
+            if found := [candidate for candidate in candidates if candidate.sources]:
                 compared[name] += 1
                 agreeing[name] += any(supports(candidate, example) for candidate in found)
     plausible = [
@@ -51,4 +52,7 @@ def _likeness(column: Column, attribute: Attribute) -> float:
     if all(map(unit_named, units)) and conversion(*units) is None:
         return 0
     header = _BRACKETS.sub("", column.header).strip() or column.header
-    return max(likeness(header, _BRACKETS.sub("", name)) for name in (attribute.name, *attribute.labels))
+    names = [_BRACKETS.sub("", name) for name in (attribute.name, *attribute.labels)]
+    if "".join(tokens(header)) in ("".join(tokens(name)) for name in names):
+        return 1
+    return max(likeness(header, name) for name in names)

@@ -32,7 +32,7 @@ def export_facts(path: Path, out: Path, format: str, condition: str, *, wide: bo
 
 
 def _long(db: DuckDBPyConnection) -> pa.RecordBatchReader:
-    return db.execute(
+    return db.sql(
         """SELECT entity, attribute, value, type, unit, number, year, round(confidence, 4) AS confidence,
             sources, seed, best, conflict, url, quote, fetched, entity_id, fact_id
         FROM chosen

@@ -33,9 +33,11 @@ def rules_for(
         for column in columns
     }
     entities = sorted({entity for given in examples.values() for entity, _ in given})
-    is_settled = all(column.header in matches for column in columns)
-    wanted = {match.attribute.name for match in matches.values() if match} if is_settled else None
-    known = {entities[at]: facts for at, facts in load_facts(db, entities, wanted)}
+    is_settled = all(header in matches or not given for header, given in examples.items())
+    many = {attribute.name for attribute in attributes if attribute.many}
+    wanted = many & {match.attribute.name for header in examples if (match := matches.get(header))}
+    found = load_facts(db, entities, wanted if is_settled else None, cited=False)
+    known = {entities[at]: facts for at, facts in found}
     rules = {}
     for column in columns:
         given = examples[column.header]

@@ -85,7 +85,7 @@ def _new_attributes(
     if not wishes.new_columns:
         return []
     used = {each.match.attribute for each in rules.values()}
-    attributes = (each for each in lookup.load_attributes(db)[0] if each not in used)
+    attributes = (each for each in lookup.load_attributes(db)[0] if each.labels and each not in used)
     free = {each.name: each for each in attributes if _header_for(each) not in table.header}
     ranked = lookup.best_covered(db, [subject.entity_id for subject in subjects], wishes.min_confidence)
     return [free[name] for name in ranked if name in free][: wishes.new_columns]
@@ -112,7 +112,7 @@ def _cells(
     wide = [column for column in matched if len(column.rows) == len(subjects)]
     long = {row: [column] for column in matched if len(column.rows) < len(subjects) for row in column.rows}
     wanted = {each.match.attribute.name for each in rules.values()}
-    facts = lookup.load_facts(db, [subject.entity_id for subject in subjects], wanted)
+    facts = lookup.load_facts(db, [subject.entity_id for subject in subjects], wanted, cited=True)
     position, known = next(facts, (-1, {}))
     for row, subject in enumerate(subjects):
         for column in long.get(row, wide) if subject.name else ():
