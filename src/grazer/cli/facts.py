@@ -6,18 +6,12 @@ from grazer.cli.options import format_option, kb_argument
 from grazer.cli.output import emit
 from grazer.knowledge_base import KnowledgeBase
 
+# fmt: off
 _COLUMNS = (
-    "entity",
-    "attribute",
-    "value",
-    "unit",
-    "year",
-    "confidence",
-    "sources",
-    "seed",
-    "best",
+    "entity", "attribute", "value", "unit", "year", "confidence", "sources", "seed", "best", "verdict",
     "fact_id",
 )
+# fmt: on
 
 
 @click.command()

@@ -98,9 +98,9 @@ def _amended(db: DuckDBPyConnection, given: Sequence[tuple[str, str, str]]) -> l
     many = {name for (name,) in db.execute("SELECT attribute FROM attributes WHERE many").fetchall()}
     cells: dict[tuple[str, str], list[_Rival]] = defaultdict(list)
     cell_of = {}
-    for entity, attribute, *fact in rows:
-        cells[entity, attribute].append(_Rival(*fact))
-        cell_of[fact[0]] = entity, attribute
+    for entity, attribute, fact, *standing in rows:
+        cells[entity, attribute].append(_Rival(fact, *standing))
+        cell_of[fact] = entity, attribute
     verdicts: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for _, fact, verdict in given:
         # A later verdict on a fact replaces the earlier, and takes its place in the order.

@@ -11,6 +11,7 @@ from grazer.facts.fusion.wording import likeness
         ("Currencies", "currency:"),
         ("Author(s)", "AUTHOR"),
         ("isbn_13", "ISBN13"),
+        ("Subregion", "Sub Regions"),
     ],
 )
 def test_labels_are_worded_the_same_in_any_order_case_and_number(one, other):

@@ -73,7 +73,7 @@ def ranks(group: NDArray[Any], *keys: NDArray[Any]) -> tuple[Ints, Ints]:
 def leaders(group: NDArray[Any], *keys: NDArray[Any]) -> Ints:
     """The row that comes first by the keys, for each group in ascending order."""
     order, place = ranks(group, *keys)
-    return order[place == 0]
+    return np.compress(place == 0, order)
 
 
 def pairs(group: NDArray[Any], *keys: NDArray[Any], limit: int) -> tuple[Ints, Ints]:

@@ -103,7 +103,7 @@ def _gaps(observations: pa.Table) -> Ints:
     order = np.lexsort((start, page))
     neighbours = page[order[1:]] == page[order[:-1]]
     earlier, later = order[:-1][neighbours], order[1:][neighbours]
-    gaps = start.astype(np.intp)
+    gaps: Ints = start.astype(np.intp)
     gaps[earlier] = gaps[later] = start[later] - end[earlier]
     return gaps
 

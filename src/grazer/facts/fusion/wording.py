@@ -26,6 +26,8 @@ def words(label: str) -> frozenset[str]:
 
 def likeness(one: str, other: str) -> float:
     """From 0, with no word in common, to 1 for the same words."""
+    if _letters(one) == _letters(other):
+        return 1.0
     ours, theirs = words(one), words(other)
     rest = theirs - ours
     beginnings = {word[:MIN_ABBREVIATION] for word in rest}
@@ -35,6 +37,12 @@ def likeness(one: str, other: str) -> float:
         if word[:MIN_ABBREVIATION] in beginnings
     )
     return min(1.0, 2 * (len(ours & theirs) + ABBREVIATION_CREDIT * abbreviated) / (len(ours) + len(theirs)))
+
+
+@lru_cache(maxsize=100_000)
+def _letters(label: str) -> str:
+    """The same for "Subregion" and "Sub Regions"."""
+    return _PLURAL.sub("", "".join(tokens(label))) or label
 
 
 def _abbreviates(word: str, full: str) -> bool:
