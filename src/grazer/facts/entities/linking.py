@@ -1,7 +1,7 @@
 """Finds each record's entity among the known ones, by its names and its values, or makes it a new one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from grazer.facts.entities.alignment import Alignment, Verdict, all_marks
 from grazer.facts.entities.nearness import Nearness, nearness
@@ -28,20 +28,34 @@ class Linker:
         words = Counter(w for names in self._names.values() for w in set(name_key(names[0]).split()))
         self._common = {word for word, count in words.items() if count >= max(3, COMMON_WORD * len(records))}
 
-    def link(self, may_be_new: set[Profile]) -> None:
+    def link(self, alike: Set[Profile], *, discover: bool) -> None:
         """The best matches come first, since an entity has one record in a template, or several alike."""
         proposals = [(*match, record) for record in self._names for match in self._matches(record)]
         proposals.sort(key=lambda proposal: proposal[0], reverse=True)
         for (_, agreed, *_), entity, record in proposals:
-            is_eligible = record in may_be_new or agreed > 0
+            is_eligible = record in alike or agreed > 0
             if is_eligible and record not in self._registry.owners and self._fits_beside(record, entity):
                 self._attach(record, entity)
         for record, names in self._names.items():
-            if record in may_be_new and record not in self._registry.owners:
+            if discover and record in alike and record not in self._registry.owners:
                 twins = (
                     e for e in self._registry.named(name_key(names[0])) if record.template in e.by_template
                 )
                 self._attach(record, next((e for e in twins if self._fits_beside(record, e)), Entity()))
+        for record in self._names:
+            self._claim_seed(record)
+
+    def _claim_seed(self, record: Profile) -> None:
+        """A discovered entity is the seed that one of its names turns out to be, if that has no pages."""
+        own = self._registry.owners.get(record)
+        if own is None or own.seed:
+            return
+        for seed in (seed for name in self._names[record] for seed in self._registry.named(name_key(name))):
+            if seed.seed and not seed.records:
+                verdict = self._alignment.judge(record.fields(), seed)
+                if verdict.conflicts <= verdict.agreed:
+                    self._registry.merge(seed, own)
+                    return
 
     def relink(self, records: Sequence[Profile]) -> None:
         """Merge these records' entities with those that later templates have shown to be the same."""

@@ -8,6 +8,8 @@ from grazer.facts.entities.profiles import Profile, marks_of, name_key, name_key
 
 # A name, word or value that more entities share points to none of them.
 MAX_HOLDERS = 8
+# Each record is compared with all entities of its name, so there must be an end to them.
+MAX_NAMESAKES = 50
 # More records of one entity add nothing to recognise it by.
 MAX_TEACHERS = 16
 
@@ -99,10 +101,11 @@ class Registry:
         other.keys, other.records, other.columns = [], [], {}
 
     def _name(self, entity: Entity, keys: Iterable[str]) -> None:
+        """A letter or two name too many things to go by, unless the user says so."""
         for key in keys:
-            if key and key not in entity.keys:
+            if key not in entity.keys and (len(key) > 2 or (key and (entity.seed or not key.isascii()))):
                 entity.keys.append(key)
-                if len(self._by_name[key]) < 16 * MAX_HOLDERS:
+                if len(self._by_name[key]) < MAX_NAMESAKES:
                     self._by_name[key].append(entity)
                 for word in key.split():
                     _enter(self._by_word[word], entity)

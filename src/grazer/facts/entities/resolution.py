@@ -17,6 +17,8 @@ from grazer.text.digests import digest
 MAX_ROUNDS = 4
 # After so many templates, those that follow are read with enough known to link them at once.
 SECOND_LOOKS = 4
+# With no fact confirmed, fewer fields cannot show that an unknown thing is of the seeds' kind.
+MIN_TYPICAL_FIELDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,8 @@ class Resolution:
             self.outcomes |= dict.fromkeys(records, Outcome.UNVOUCHED)
             return
         alike = {record for record, fits in zip(records, of_the_kind(records, trial), strict=True) if fits}
-        Linker(records, trial, self.registry).link(alike)
+        is_distinctive = len(trial.typical) >= MIN_TYPICAL_FIELDS or not self.registry.has_seed_facts
+        Linker(records, trial, self.registry).link(alike, discover=trial.by_facts or is_distinctive)
         self._read_templates.append(name)
         self.registry.labels.update(name_key(field) for field in trial.typical if field[0] != "@")
         for record in records:

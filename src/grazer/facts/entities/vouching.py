@@ -19,7 +19,7 @@ MIN_CORROBORATED = 0.25
 # With names alone, the share of the seeds, or of the records if they are fewer, that must match. It is higher
 # where facts were known and none was found: a film site has a Brazil and a Madagascar too.
 MIN_NAMED, MIN_NAMED_DESPITE_FACTS = 0.2, 0.5
-MIN_NAMED_RECORDS = 3
+MIN_NAMED_RECORDS, MIN_UNCONFIRMED = 3, 5
 # With fewer exact matches than this, near ones are sought among so many records.
 ENOUGH_NAMES, LOOSE_RECORDS = 10, 2000
 # A field is typical of a kind of entity if this share of the matched records has it.
@@ -76,15 +76,24 @@ def _try_names(records: Sequence[Profile], registry: Registry, counts: dict[str,
     agreeing = [fields for fields, entity in matches if alignment.judge(fields, entity).agreed]
     testable = sum(bool(entity.facts or entity.columns) for _, entity in matches)
     typical = _typical(agreeing or [fields for fields, _ in matches], alignment, [source, *aliases])
-    by_facts = len(agreeing) >= max(1, MIN_CORROBORATED * testable)
+    # One field without a label that agrees with another site may be any list that mentions the entities.
+    is_anchored = bool(alignment.attributes or alignment.labelled & alignment.columns.keys())
+    is_anchored |= len(alignment.identifying & alignment.columns.keys()) > 1
+    by_facts = is_anchored and len(agreeing) >= max(1, MIN_CORROBORATED * testable)
     familiar = sum(name_key(field) in registry.labels for field in typical)
     if testable and familiar < 2:
         is_covered = counts[source] >= MIN_NAMED_DESPITE_FACTS * min(len(records), registry.entities)
     else:
         seeded = len({entities[0] for _, entities in named if entities[0].seed})
         is_covered = seeded >= MIN_NAMED * registry.seeds or len(named) >= MIN_NAMED * len(records)
-    is_enough = counts[source] >= min(MIN_NAMED_RECORDS, len(records) if testable else registry.seeds)
-    by_names = is_covered and is_enough and len(typical) >= (1 if records[0].form == "listed" else 2)
+    is_enough = counts[source] >= (
+        MIN_UNCONFIRMED if testable and familiar < 2 else min(MIN_NAMED_RECORDS, registry.seeds, len(records))
+    )
+    by_names = (
+        is_covered
+        and is_enough
+        and len(typical & alignment.labelled) >= (1 if records[0].form == "listed" else 2)
+    )
     return Trial(source, aliases, alignment, len(named), len(agreeing), typical, by_facts, by_names)
 
 

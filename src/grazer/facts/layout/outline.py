@@ -12,6 +12,9 @@ from grazer.records import Mark, Page
 
 # "School life expectancy (primary to tertiary education)" is a label; a sentence is not.
 MAX_LABEL = 90
+# A line of authors or genres is shorter than this, and "Harper & Row, Inc." is no sentence.
+MAX_FIELD_LINE = 300
+MIN_SENTENCE_GAPS = 5
 
 CELLS = frozenset({"td", "th"})
 _TERMS = frozenset({"th", "dt"})
@@ -104,6 +107,15 @@ class Outline:
 
     def has_scope(self, piece: Piece) -> bool:
         return piece.rest < piece.end or self.nodes[piece.scope].last > piece.last
+
+    def in_prose(self, piece: Piece) -> bool:
+        """Whether the piece's line is running text: long, or a whole sentence."""
+        start = self.text.rfind("\n", max(0, piece.start - MAX_FIELD_LINE), piece.start) + 1
+        end = self.text.find("\n", piece.end, piece.end + MAX_FIELD_LINE)
+        if not start and piece.start > MAX_FIELD_LINE:
+            return True
+        line = self.text[start : end if end > 0 else piece.end + MAX_FIELD_LINE]
+        return len(line) > MAX_FIELD_LINE or (line[-1] in ".!?:" and line.count(" ") >= MIN_SENTENCE_GAPS)
 
     def _cut(self) -> None:
         """Written as one loop, since it runs for every block of every page."""

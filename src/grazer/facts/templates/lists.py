@@ -1,7 +1,7 @@
 """Records that share a page: the rows of a table, cards, and the members of a list."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from grazer.facts.layout.roles import Roles
 from grazer.facts.layout.spans import line_spans
 from grazer.facts.layout.tables import Section, sections
 from grazer.facts.templates.names import MAX_NAME, MIN_DISTINCT
+from grazer.facts.templates.places import PARTING_IN_LISTS
 from grazer.facts.templates.records import Record, Value
 from grazer.facts.templates.template import Specimen, learn_template, vocabulary_of
 from grazer.records import Mark, Page
@@ -23,6 +24,9 @@ NAME_COLUMNS = 3
 MIN_CARD_SHARE = 0.3
 MAX_CARD_PIECES = 200
 CARD_SAMPLE = 60
+# The share of cards that must have a part, among their first few, for it to be a field.
+SHARED_PART = 0.8
+MAX_PARTS = 8
 
 _OPENERS = frozenset({"h2", "h3", "h4", "h5", "dt"})
 _NO_CARDS = frozenset({"td", "th", "tbody", "ul", "ol", "dd", "span", "b", "i", "br"})
@@ -73,7 +77,7 @@ def card_records(page: Page, outline: Outline, roles: Roles, taken: Sequence[Rec
     groups = [(shape, cards) for shape, cards in _like_spans(outline).items() if len(cards) >= MIN_MEMBERS]
     for shape, cards in sorted(groups, key=lambda group: -len(group[1])):
         size = sum(outline.blocks[last - 1].end - outline.blocks[first].start for first, last in cards)
-        if size >= needed and _are_cards([outline.between(*card) for card in cards], in_tables):
+        if size >= needed and _are_cards(outline, cards, in_tables):
             return _read_cards(page, outline, cards, f"list {shape:x} of {page.site}")
     return []
 
@@ -98,17 +102,15 @@ def _like_spans(outline: Outline) -> dict[int, list[Span]]:
     return groups
 
 
-def _are_cards(cards: Sequence[Sequence[Piece]], in_tables: set[int]) -> bool:
-    """Cards open with short texts that differ, or with a rank or a label before these, and say more."""
+def _are_cards(outline: Outline, spans: Sequence[Span], in_tables: set[int]) -> bool:
+    """Cards open with short texts that differ, or with a rank or a label before these, and have fields."""
+    cards = [outline.between(*span) for span in spans[:CARD_SAMPLE]]
     filled = [card for card in cards if card and len(card) <= MAX_CARD_PIECES]
     if len(filled) < 0.8 * len(cards) or filled[-1][0].start in in_tables:
         return False
-    if 2 * sum(
-        len(card) > 1 or any(mark in card[0].text for mark in (": ", " – ", " - ", " — ")) for card in filled
-    ) <= len(cards):
-        return False
-    # Paragraphs of prose have links and emphasis, but end as sentences do, on the line where they began.
-    if 2 * sum(card[-1].line == card[0].line and card[-1].text[-1] in ".!?" for card in filled) > len(cards):
+    # Unlike the sections of an article, they have the same short parts.
+    parts = Counter(part for card in filled for part in _short_parts(outline, card))
+    if sum(count >= SHARED_PART * len(cards) for count in parts.values()) < 2:
         return False
     for position in range(3):
         texts = [card[position].text for card in filled if len(card) > position]
@@ -118,6 +120,15 @@ def _are_cards(cards: Sequence[Sequence[Piece]], in_tables: set[int]) -> bool:
         if len(names) > 1:
             return False
     return False
+
+
+def _short_parts(outline: Outline, card: Sequence[Piece]) -> set[tuple[int, int]]:
+    """The first two texts of each shape, counting "Kenya: Nairobi" as two."""
+    counts: Counter[int] = Counter()
+    for piece in card[:MAX_PARTS]:
+        if not outline.in_prose(piece):
+            counts[piece.shape] += 1 + (PARTING_IN_LISTS.search(piece.text) is not None)
+    return {(shape, number) for shape, count in counts.items() for number in range(min(count, 2))}
 
 
 def _read_cards(page: Page, outline: Outline, cards: Sequence[Span], name: str) -> list[Record]:

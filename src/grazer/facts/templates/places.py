@@ -25,7 +25,7 @@ MIN_PRESENCE = 0.2
 AFFIX_SHARE = 0.8
 
 _PARTING = re.compile(r"\s+[|•·]\s+")
-_PARTING_IN_LISTS = re.compile(r"\s+[|•·–—-]\s+|:\s+|\t")
+PARTING_IN_LISTS = re.compile(r"\s+[|•·–—-]\s+|:\s+|\t")
 _WORDS = re.compile(r"[^\W_]+|[\W_]")
 
 Affixes = tuple[str, str]
@@ -57,7 +57,7 @@ def placed(
     outline: Outline, loose: Iterable[Piece], roles: Roles, rules: PlaceRules
 ) -> Iterator[tuple[str, int, int, Piece]]:
     """A place is a slot, and where that has many texts, a count from the last fixed text."""
-    text, parting = outline.text, _PARTING_IN_LISTS if rules.listed else _PARTING
+    text, parting = outline.text, PARTING_IN_LISTS if rules.listed else _PARTING
     landmark, line = "", -1
     counts: Counter[int] = Counter()
     last: dict[int, Piece] = {}
@@ -109,6 +109,7 @@ def learn_places(
     """From the loose pieces of each record. Also gives an example of each place."""
     runs: defaultdict[int, Counter[int]] = defaultdict(Counter)  # How many records have so many runs.
     sizes: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    prose: Counter[int] = Counter()
     for outline, loose in sample:
         slots = defaultdict(list)
         for piece in loose:
@@ -118,10 +119,13 @@ def learn_places(
             members = sum(_is_next_member(outline, a, b) for a, b in pairwise(pieces))
             runs[slot][len(pieces) - members] += 1
             sizes[slot][len(pieces)] += 1
+            prose[slot] += 1 if outline.in_prose(pieces[len(pieces) // 2]) else -1
     rows = {s for s, n in sizes.items() if (top := n.most_common(1)[0])[0] > 1 and top[1] >= 0.8 * n.total()}
     single = {slot for slot, n in runs.items() if n[1] >= 0.9 * n.total()} - rows
-    # Running text and long lists have many texts in one slot, and none of them is a field.
-    sparse = {slot for slot, counts in runs.items() if median(counts.elements()) <= MAX_RUNS}
+    # Neither the links in running text nor the members of a long list are fields.
+    sparse = {
+        slot for slot, counts in runs.items() if prose[slot] <= 0 and median(counts.elements()) <= MAX_RUNS
+    }
     rules = PlaceRules(listed, frozenset(single), frozenset(rows), {}, frozenset(sparse))
 
     texts: defaultdict[str, list[str]] = defaultdict(list)

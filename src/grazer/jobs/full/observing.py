@@ -84,7 +84,11 @@ def _by_paper(
     numbers = {records["capture_id"][int(number)].as_py(): number for number in orders.known}
     for page in load_pages(pages, STRUCTURE, numbers):
         number = numbers[page.capture_id]
+        # What repeats on a template's page and is no field of the template is a menu or prose.
+        is_lone = records["form"][int(number)].as_py() == "lone"
         for seen in read_facts(page, orders.known[number], rules):
+            if not (is_lone or seen.attribute):
+                continue
             counts[int(number)] += 1
             what = (seen.label or f"@{seen.attribute}", seen.label, seen.attribute)
             where = (page.capture_id, page.url, page.fetched, seen.start, seen.end)
@@ -92,4 +96,4 @@ def _by_paper(
             yield orders.links[int(number)].entity_id, page.site, *what, text, seen.kind, *where
 
 
-OBSERVE = Step("observed", 1, _observe, parts=("readings",))
+OBSERVE = Step("observed", 2, _observe, parts=("readings",))
