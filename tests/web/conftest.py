@@ -82,11 +82,24 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
+@pytest.fixture(scope="package")
+def shared_tab(browser):
+    """A new window costs as much as a whole test."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def tab(browser):
+def tab(shared_tab):
     """A browser tab. The test fails if a script of the site does."""
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        tab, faults = context.new_page(), []
-        tab.on("pageerror", lambda fault: faults.append(fault))
-        yield tab
-        assert not faults
+    shared_tab.set_viewport_size({"width": 1000, "height": 600})
+    shared_tab.emulate_media(color_scheme="light")
+    shared_tab.context.clear_cookies()
+    faults = []
+
+    def note(fault):
+        faults.append(fault)
+
+    shared_tab.on("pageerror", note)
+    yield shared_tab
+    shared_tab.remove_listener("pageerror", note)
+    assert not faults

@@ -146,6 +146,17 @@ def test_an_upload_is_named_for_the_user_and_kept_in_its_own_folder(client):
     assert "islet.html" in client.get(f"/api/fill/{id}/sources.csv").text
 
 
+def test_text_from_users_stays_text(client):
+    trap = "\"'><img src=x>`<img src=x>`"
+    table = f"Name\t{trap}\nAlder Point\t{trap}\nIslet Tor\t\n".replace('"', "")
+    pages = [client.post("/fill", files={"table": (f"{trap}.tsv", table)})]
+    pages += [client.get(view, params={"q": trap}) for view in ("/table", "/relations", "/graph", "/ask")]
+    pages += [client.get(f"/entities/{trap}"), client.get("/table", params={"column": trap})]
+    for page in pages:
+        assert "&lt;img src=x&gt;" in page.text
+        assert "<img src=x>" not in page.text
+
+
 def test_an_unreadable_upload_is_refused_by_its_own_name(client):
     id = client.post("/api/fill", files={"table": ("broken.xlsx", b"PK\x03\x04 cut off")}).json()["id"]
     message = client.get(f"/api/fill/{id}").json()["error"]["message"]

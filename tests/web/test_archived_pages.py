@@ -44,6 +44,7 @@ def test_the_hostile_page_is_hostile_when_opened_as_it_is(tab):
             tab.goto(home.url)
         assert tab.title() == "ran"
         assert {"/script", "/css", "/import", "/srcset", "/iframe"} <= set(remote.paths)
+        tab.wait_for_load_state("networkidle")
 
 
 @pytest.mark.parametrize("alone", [False, True], ids=["in its frame", "in a tab of its own"])

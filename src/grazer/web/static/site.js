@@ -42,8 +42,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 async function namesLike(kind, q) {
-  const response = await fetch(`/api/names?${new URLSearchParams({ kind, q })}`);
-  return response.ok ? response.json() : [];
+  const response = await fetch(`/api/names?${new URLSearchParams({ kind, q })}`).catch(() => null);
+  return response?.ok ? response.json() : [];
 }
 
 async function suggest(input) {
@@ -87,7 +87,3 @@ function keepUp() {
 }
 
 keepUp();
-
-for (const wide of document.querySelectorAll("[data-centred]")) {
-  wide.scrollLeft = (wide.scrollWidth - wide.clientWidth) / 2;
-}
