@@ -24,7 +24,9 @@ TOP = 5
 
 def drawn(kb: KnowledgeBase, kind: str, seen: int, size: int) -> list[str]:
     """By a hash of the item, so that the draw hardly changes when the corpus or the method does."""
-    sql = f"SELECT {ITEMS[kind]} AS item FROM triples GROUP BY 1 HAVING sum(count) >= ? ORDER BY md5(item) LIMIT ?"
+    sql = f"""
+        SELECT {ITEMS[kind]} AS item FROM triples GROUP BY 1 HAVING sum(count) >= ? ORDER BY md5(item) LIMIT ?
+    """
     with reading(kb.path) as folder, query(triples=current(folder, "triples")) as db:
         return [item for (item,) in db.execute(sql, [seen, size]).fetchall()]
 
@@ -33,10 +35,8 @@ def report(kb: KnowledgeBase, *, judged: bool) -> None:
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8", newline="") as file:
         verdicts = {(item, other): same == "1" for same, item, other in csv.reader(file, delimiter="\t")}
     for kind in ITEMS:
-        items = drawn(kb, kind, *COVERAGE)
-        print(
-            f"{kind}: {sum(bool(kb.similar(item, limit=1)) for item in items)} of {len(items)} have neighbours"
-        )
+        covered = [bool(kb.similar(item, limit=1)) for item in drawn(kb, kind, *COVERAGE)]
+        print(f"{kind}: {sum(covered)} of {len(covered)} have neighbours")
         if judged:
             found = [
                 (wording(item) if kind == "paths" else item, neighbour.item)
@@ -47,9 +47,7 @@ def report(kb: KnowledgeBase, *, judged: bool) -> None:
                 if each not in verdicts:
                     print("?", *each, sep="\t")
             right = sum(verdicts.get(each, False) for each in found)
-            print(
-                f"{kind}: {right} of {len(found)} neighbours, in {TOP * PRECISION[1]} places, are the same relation"
-            )
+            print(f"{kind}: {right} of {len(found)} are the same relation ({TOP * PRECISION[1]} places)")
 
 
 def main() -> None:

@@ -21,7 +21,8 @@ from grazer.values import Value, parse
 # Wordings are learned from this many claims at most, and from no more than these of one entity.
 MAX_CLAIMS = 400_000
 MAX_ENTITY_CLAIMS = 5000
-# A fact that no seed gave teaches from this confidence on.
+# A fact that no seed gave teaches only if sites corroborate it.
+MIN_SOURCES = 2
 MIN_CONFIDENCE = 0.8
 # A relation takes an attribute's name if this share of its claims are that attribute's facts.
 MIN_NAMING_PRECISION = 0.3
@@ -58,7 +59,7 @@ _MATCHED = """
     ) LEFT JOIN relations USING (language, path)
 """
 
-_KNOWN = f"SELECT * FROM facts WHERE seed OR (best AND confidence >= {MIN_CONFIDENCE})"
+_KNOWN = f"SELECT * FROM facts WHERE seed OR (best AND sources >= {MIN_SOURCES} AND confidence >= {MIN_CONFIDENCE})"
 
 _SAMPLE = f"""
     SELECT * FROM (SELECT DISTINCT * EXCLUDE (capture_id, start) FROM matched)
@@ -85,7 +86,7 @@ def prose_observations(job: Job, fused: Mapping[str, Sequence[Stored]]) -> list[
         return []
     claims = job.map(_CLAIMS, ((file,) for file in parses))
     topics = job.map(_TOPICS, ((file,) for file in current(job.folder, "pages")))
-    tables = {name: list(fused[name]) for name in ("entities", "attributes", "facts")}
+    tables = {name: list(fused[name]) for name in ("entities", "facts")}
     found = job.one(
         _PROSE, tables | {"claims": claims, "topics": topics, "triples": current(job.folder, "triples")}
     )
@@ -135,15 +136,15 @@ def _claim(row: tuple[Any, ...]) -> Claim:
 def _attributes(db: DuckDBPyConnection, entities: set[str]) -> list[Attribute]:
     db.register("sampled", pa.table({"entity_id": pa.array(entities, pa.string())}))
     sql = f"""
-        SELECT attribute, many, entity_id, value || coalesce(' ' || known.unit, '') FROM ({_KNOWN}) known
-        SEMI JOIN sampled USING (entity_id) JOIN attributes USING (attribute) ORDER BY ALL
+        SELECT attribute, entity_id, value || coalesce(' ' || known.unit, '') FROM ({_KNOWN}) known
+        SEMI JOIN sampled USING (entity_id) ORDER BY ALL
     """
     attributes = []
-    for (name, many), rows in groupby(db.execute(sql).fetchall(), lambda row: row[:2]):
+    for name, rows in groupby(db.execute(sql).fetchall(), lambda row: row[0]):
         known: dict[str, list[Value]] = defaultdict(list)
-        for _, _, entity, value in rows:
+        for _, entity, value in rows:
             known[entity].append(parse(value))
-        attributes.append(Attribute(name, many, dict(known)))
+        attributes.append(Attribute(name, dict(known)))
     return attributes
 
 
@@ -177,6 +178,6 @@ def _observations(db: DuckDBPyConnection, learned: Sequence[Learned]) -> Iterato
             )
 
 
-_CLAIMS = Step("claims", 2, _claims)
+_CLAIMS = Step("prose-claims", 3, _claims)
 _TOPICS = Step("topics", 1, _topics)
-_PROSE = Step("prose", 1, _prose, parts=("wordings", "names"))
+_PROSE = Step("prose", 2, _prose, parts=("wordings", "names"))

@@ -33,6 +33,8 @@ CLAIMS = pa.schema(
     ]
 )
 
+_BARE = ("det", "case", "")
+
 _Claim = tuple[str | None, str, bool, str, str, int, int]
 """Subject, path, flipped, kind, details, and the value's span in the sentence."""
 _Subject = tuple[str | None, str]
@@ -68,7 +70,7 @@ class _Reading:
                 self.children[head].append(token)
 
     def claims(self) -> Iterator[_Claim]:
-        edges = close_edges(self.graph)
+        edges = self._past_brackets(close_edges(self.graph))
         values = dict(self._values())
         subjects = dict(self._subjects())
         # "The capital is Lima", on a page about Peru, is read as "the capital of Peru is Lima".
@@ -85,10 +87,26 @@ class _Reading:
                     details = [detail for token in inner for detail in self._details(token)]
                     details += self._tense(value) if path.count("cop_") else []
                     for name, reference in subjects[subject]:
-                        # "The river" may be the page's subject, but then not far from the value.
-                        if len(inner) < 2 or not reference.startswith("the "):
+                        # "The river" is trusted only near the value, and not as its description.
+                        if len(inner) == 1 or not reference.startswith("the "):
                             said = " ".join(filter(None, [reference, *sorted(set(details))]))
                             yield name, path, bool(flipped), kind, said, start, end
+
+    def _past_brackets(self, edges: list[Edge]) -> list[Edge]:
+        """In "Lisbon (Portuguese: Lisboa) is", the parser often takes its subject from the brackets."""
+        before = {nominal.last + 1: token for token, nominal in self.graph.nominals.items()}
+        glossed: dict[int, int] = {}
+        depth, name = 0, None
+        for token, form in enumerate(self.tree.forms):
+            if form == "(" and not depth:
+                name = before.get(token)
+            depth = max(0, depth + (form == "(") - (form == ")"))
+            if depth and name is not None:
+                glossed[token] = name
+        for position, (head, label, token) in enumerate(edges):
+            if token in glossed and head not in glossed and label.startswith(("cop_", "subj")):
+                edges[position] = head, label, glossed[token]
+        return [edge for edge in dict.fromkeys(edges) if edge[0] != edge[2]]
 
     def _subjects(self) -> Iterator[tuple[int, list[_Subject]]]:
         sentence, nominals = self.sentence, self.graph.nominals
@@ -97,7 +115,9 @@ class _Reading:
                 yield token, [(None, "it")]
         for token, nominal in nominals.items():
             if not nominal.is_name and self._is_definite(token):
-                yield token, [(None, f"the {self.graph.words[token]}")]
+                # "The country" may be the page's subject; "the next country" and "the country of" are not.
+                if all(self.tree.roles[child] in _BARE for child in self.children[token]):
+                    yield token, [(None, f"the {self.graph.words[token]}")]
                 continue
             found: list[_Subject] = [(normal(nominal.phrase), "")]
             title, _, name = nominal.phrase.rpartition(" of ")

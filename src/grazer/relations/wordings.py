@@ -4,25 +4,32 @@ A wording's precision is the share of its claims that known facts bear out. With
 its path, and the path on its relation. What is then believed teaches the next round more wordings.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from math import prod
 from typing import NamedTuple
 
+from grazer.text.normal import tokens
 from grazer.values import Value, agree, parse
 
 ROUNDS = 3
 # Figures in prose are often rounded, or of another year.
 TOLERANCE = 0.03
-# An attribute is sought only if this many entities have a known value of it in some claim.
+# Without a prior this high, a wording needs to be right for this many entities.
+MIN_PRIOR = 0.3
 MIN_ENTITIES = 2
 # How many claims' worth of weight a wording gives to what its path predicts, and a path to its relation.
 PRIOR_WEIGHT = 1.0
 # An unknown detail may change the sense, as "provincial" does that of "capital".
 DETAIL_DISCOUNT = 0.6
+# An attribute may have several values if this share of the known entities have.
+MIN_MANY_SHARE = 0.3
 MIN_PRECISION = 0.5
-MIN_BELIEF = 0.65
+MIN_BELIEF = 0.6
+# The one value of an attribute must have this many times the odds of its strongest rival.
+MIN_LEAD = 1.3
 # A value teaches others only if it is believed this much.
 MIN_TEACHING_BELIEF = 0.75
 
@@ -49,12 +56,15 @@ class Claim(NamedTuple):
 Wording = tuple[Route, str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Attribute:
     name: str
-    many: bool
     known: Mapping[str, Sequence[Value]]
     """By entity."""
+
+    @cached_property
+    def many(self) -> bool:
+        return sum(len(values) > 1 for values in self.known.values()) > MIN_MANY_SHARE * len(self.known)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,48 +75,50 @@ class Learned:
     """The precision of each relation that holds any of the wordings."""
 
 
+class _Index:
+    """The claims, by all that they are looked up by."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self.by_route: dict[Route, dict[str, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        self.by_value: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+        self.relation_of: dict[Route, str] = {}
+        keys = cache(lambda text: _keys(parse(text)))
+        for claim in claims:
+            self.by_route[claim.route][claim.details].append(claim)
+            for key in keys(claim.text):
+                self.by_value[claim.entity, key].append(claim)
+            if claim.relation:
+                self.relation_of[claim.route] = claim.relation
+        self.routes_of: dict[tuple[str, str], list[Route]] = defaultdict(list)
+        for route, relation in self.relation_of.items():
+            self.routes_of[relation, route.kind].append(route)
+
+    def stating(self, known: Mapping[str, Sequence[Value]]) -> set[Claim]:
+        return {
+            claim
+            for entity, values in known.items()
+            for value in values
+            for key in _keys(value)
+            for claim in self.by_value.get((entity, key), ())
+            if agree(parse(claim.text), value, TOLERANCE)
+        }
+
+
 def learn_wordings(claims: Sequence[Claim], attributes: Sequence[Attribute]) -> Iterator[Learned]:
-    groups: dict[object, list[Claim]] = defaultdict(list)
-    for claim in claims:
-        groups[_group(claim)].append(claim)
-    by_value: dict[tuple[str, str], list[Claim]] = defaultdict(list)
-    for claim in claims:
-        for key in _keys(parse(claim.text)):
-            by_value[claim.entity, key].append(claim)
+    index = _Index(claims)
     for attribute in attributes:
-        known = dict(attribute.known)
-        sources: dict[str, set[Wording]] = {}
-        learned = None
-        for _ in range(ROUNDS):
-            right = {
-                claim
-                for entity, values in known.items()
-                for value in values
-                for key in _keys(value)
-                for claim in by_value.get((entity, key), ())
-                if agree(parse(claim.text), value, TOLERANCE)
-            }
-            if len({claim.entity for claim in right}) < MIN_ENTITIES:
-                break
-            touched = dict.fromkeys(sorted({_group(claim) for claim in right}, key=str))
-            candidates = [claim for group in touched for claim in groups[group]]
-            # A wording earns nothing from a fact that it alone gave.
-            tests = [
-                c for c in candidates if c.entity in known and sources.get(c.entity) != {(c.route, c.details)}
-            ]
-            learned = _estimate(attribute, candidates, tests, right)
+        learned = _estimate(index, attribute, {})
+        for _ in range(ROUNDS - 1):
             by_entity = defaultdict(list)
-            for claim in candidates:
-                if claim.entity not in attribute.known and (claim.route, claim.details) in learned.precisions:
-                    by_entity[claim.entity].append(claim)
-            known, sources = dict(attribute.known), {}
-            for entity, own in by_entity.items():
-                if taught := believed(learned, own, MIN_TEACHING_BELIEF):
-                    known[entity] = [parse(claim.text) for claim in taught]
-                    sources[entity] = {(claim.route, claim.details) for claim in taught}
-            if not sources:
+            for route, details in learned.precisions:
+                for claim in index.by_route[route][details]:
+                    if claim.entity not in attribute.known:
+                        by_entity[claim.entity].append(claim)
+            taught = {e: believed(learned, own, MIN_TEACHING_BELIEF) for e, own in by_entity.items()}
+            if not any(taught.values()):
                 break
-        if learned and learned.precisions:
+            learned = _estimate(index, attribute, {entity: own for entity, own in taught.items() if own})
+        if learned.precisions:
             yield learned
 
 
@@ -126,48 +138,61 @@ def believed(learned: Learned, claims: Iterable[Claim], least: float = MIN_BELIE
         # Sentences err together, so each further one counts half as much.
         doubt = prod((1 - p) ** 0.5**rank for rank, p in enumerate(sorted(best.values(), reverse=True)))
         odds[key] = (1 - doubt) / doubt
-    total = sum(odds.values())
-    return [
-        claim
-        for key, own in by_value.items()
-        if odds[key] / (1 + (odds[key] if learned.attribute.many else total)) >= least
-        for claim in own
-    ]
+    words = {key: {*tokens(own[0].text)} for key, own in by_value.items()}
+    # "Port Louis" is no rival of "the town of Port Louis", which only gives way to it.
+    rivals = {
+        key: [other for other in odds if not (words[key] <= words[other] or words[other] <= words[key])]
+        for key in odds
+    }
+    kept = []
+    for key in sorted(odds, key=lambda key: (-odds[key], len(key), key)):
+        against = 0 if learned.attribute.many else max((odds[other] for other in rivals[key]), default=0)
+        if odds[key] / (1 + odds[key]) >= least and odds[key] >= MIN_LEAD * against:
+            kept += by_value[key]
+        if not learned.attribute.many:
+            break
+    return kept
 
 
-def _estimate(
-    attribute: Attribute, claims: Sequence[Claim], tests: Sequence[Claim], right: set[Claim]
-) -> Learned:
-    outcomes: dict[object, dict[tuple[str, str], bool]] = defaultdict(dict)
-    for claim in tests:
-        levels: list[object] = [(claim.route, claim.details)]
-        if not claim.details:
-            levels += [claim.route, claim.relation and _group(claim)]
-        for level in levels:
-            outcomes[level][claim.entity, claim.text] = claim in right
-    rights = Counter({level: sum(each.values()) for level, each in outcomes.items()})
-    entities = {level: len({e for (e, _), ok in each.items() if ok}) for level, each in outcomes.items()}
+def _estimate(index: _Index, attribute: Attribute, taught: Mapping[str, Sequence[Claim]]) -> Learned:
+    """`taught` has, for entities without a known value, the claims that the last round believed."""
+    known = {**attribute.known, **{e: [parse(claim.text) for claim in own] for e, own in taught.items()}}
+    sources = {entity: {(claim.route, claim.details) for claim in own} for entity, own in taught.items()}
+    right = index.stating(known)
 
-    def precision(level: object, prior: float) -> float:
-        if not prior and entities.get(level, 0) < MIN_ENTITIES:
+    def precision(claims: Iterable[Claim], prior: float) -> float:
+        outcomes = {
+            (claim.entity, claim.text): claim in right
+            for claim in claims
+            # A wording earns nothing from a fact that it alone gave.
+            if claim.entity in known and sources.get(claim.entity) != {(claim.route, claim.details)}
+        }
+        if prior < MIN_PRIOR and len({entity for (entity, _), ok in outcomes.items() if ok}) < MIN_ENTITIES:
             return 0
-        return (rights[level] + PRIOR_WEIGHT * prior) / (len(outcomes.get(level, ())) + PRIOR_WEIGHT)
+        return (sum(outcomes.values()) + PRIOR_WEIGHT * prior) / (len(outcomes) + PRIOR_WEIGHT)
 
-    precisions, relations = {}, {}
-    for route, details, relation, group in {(c.route, c.details, c.relation, _group(c)) for c in claims}:
-        by_relation = precision(group, 0) if relation else 0
-        estimate = precision(route, by_relation * DETAIL_DISCOUNT)
-        if details:
-            estimate = precision((route, details), estimate * DETAIL_DISCOUNT)
-        if estimate >= MIN_PRECISION:
-            precisions[route, details] = estimate
-            if relation:
-                relations[relation] = max(by_relation, relations.get(relation, 0))
-    return Learned(attribute, precisions, relations)
+    def plain(routes: Iterable[Route]) -> Iterator[Claim]:
+        return (claim for route in routes for claim in index.by_route[route].get("", ()))
 
-
-def _group(claim: Claim) -> object:
-    return (claim.relation, claim.route.kind) if claim.relation else claim.route
+    relations = {
+        group: precision(plain(index.routes_of[group]), 0)
+        for group in {(claim.relation, claim.route.kind) for claim in right if claim.relation}
+    }
+    routes = {claim.route for claim in right}
+    routes.update(r for group, p in relations.items() if p >= MIN_PRECISION for r in index.routes_of[group])
+    borne_out = {(claim.route, claim.details) for claim in right}
+    precisions, named = {}, {}
+    for route in sorted(routes):
+        relation = index.relation_of.get(route, "")
+        by_relation = relations.get((relation, route.kind), 0)
+        by_route = precision(plain([route]), by_relation * DETAIL_DISCOUNT)
+        for details, claims in index.by_route[route].items():
+            if by_route >= MIN_PRECISION or (route, details) in borne_out:
+                estimate = precision(claims, by_route * DETAIL_DISCOUNT) if details else by_route
+                if estimate >= MIN_PRECISION:
+                    precisions[route, details] = estimate
+                    named[relation] = max(by_relation, named.get(relation, 0))
+    return Learned(attribute, precisions, named)
 
 
 def _keys(value: Value) -> set[str]:
