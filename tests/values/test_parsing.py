@@ -38,6 +38,7 @@ def field(texts, label="", fallback=None):
         ("6 ft 2 in", "quantity", "74", "in"),
         ("6'2\"", "quantity", "74", "in"),
         ("2′04″", "quantity", "28", "in"),
+        ("4.5/5", "number", "4.5", ""),
         ("PT2H15M", "quantity", "135", "min"),
         ("[209]", "number", "209", ""),
         ("0.449 J/g K", "quantity", "0.449", "J/g·K"),
@@ -94,6 +95,7 @@ def test_german_values(text, shown, unit):
         "37 00 N, 127 30 E",
         "30 February 2001",
         "4x4",
+        "1990s",
         "A-7",
     ],
 )
@@ -126,6 +128,7 @@ def test_the_sign_of_money_is_kept(text):
 def test_a_raised_digit_is_a_power_of_ten_and_otherwise_unclear():
     assert (parse("10⁴ l").number, parse("10⁴ l").unit) == (10_000, "l")
     assert parse("350²").number is None
+    assert parse("2² ft 9").ambiguous
     assert {reading.number for reading in parse("350²").readings} == {350, 122_500}
 
 

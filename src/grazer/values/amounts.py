@@ -24,6 +24,7 @@ _RANGE = re.compile(
 )
 _RANGE_HINT = re.compile(rf"[{MINUS}—]| (?:to|bis|[au]nd) ")
 _SECOND_PART = re.compile(r" ?([^0-9 ]+)[ -]?([0-9].*)")
+_DECADE = re.compile("[12][0-9]{2}0s")
 _PADDING = re.compile("^0(?=[0-9])")
 FEET_AND_INCHES = re.compile("([4-7])-([0-9]|1[01])")
 _ISO_DURATION = re.compile("PT(?:([0-9]{1,3})H)?(?:([0-9]{1,5})M)?")
@@ -85,7 +86,7 @@ def type_of(symbol: str) -> Type:
 
 def _single(match: re.Match[str], notation: Notation, implied: Tail | None = None) -> list[Value]:
     sign, currency, inner_sign, numeral, after = match.groups()
-    if numeral[0] == "0" and numeral[1:2].isdigit():
+    if (numeral[0] == "0" and numeral[1:2].isdecimal()) or _DECADE.fullmatch(numeral + after):
         return []
     symbol, scale, rest = "", 1.0, ""
     if after:
@@ -132,7 +133,7 @@ def _is_noun(words: str, tail: str, notation: Notation) -> bool:
 def _in_parts(match: re.Match[str], notation: Notation) -> list[Value]:
     """6 ft 2 in, 6'2" or 1h 30m, in the smaller unit."""
     parts = _SECOND_PART.fullmatch(match["tail"])
-    large = parts and match["numeral"].isdigit() and len(match["numeral"]) < 6 and unit_named(parts[1])
+    large = parts and match["numeral"].isdecimal() and len(match["numeral"]) < 6 and unit_named(parts[1])
     if not parts or not large or match["sign"] or large.offset:
         return []
     second = _PADDING.sub("", parts[2])

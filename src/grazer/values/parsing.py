@@ -43,6 +43,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     rf"(?:,? (?:in|as of|im Jahre?|Stand:?) (?:[\w.]+ ){{0,2}}{_YEAR}"
+    r"|(?:(?<=[.,][0-9]) ?/ ?| out of | von )(?:5|10)"
     rf"|,? (?:{_YEAR} )?(?:est|approx)\.?|\+|\.)$"
 )
 _NOTE = re.compile(r"[;\n] *[^\W\d_]|, [a-z]")
