@@ -134,11 +134,12 @@ def evidence(
 
 def find_entities(db: DuckDBPyConnection, name: str) -> list[str]:
     """The ids of the entities with this id, name or alias, in any case. Names go before aliases."""
-    key = literal(normal(name) or None)
-    found = db.execute(
-        f"""SELECT entity_id, names[1] IS NOT DISTINCT FROM {key} OR {literal(name)} IN (entity_id, name)
-        FROM entities WHERE list_contains(names, {key}) OR {literal(name)} IN (entity_id, name)"""
-    ).fetchall()
+    key = literal(normal(name))
+    # Two scans, each of one column, cost half as much as one with OR.
+    by_name = f"list_contains(names, {key})" if normal(name) else f"name = {literal(name)}"
+    found = db.execute(f"""
+        SELECT entity_id, true FROM entities WHERE entity_id = {literal(name)}
+        UNION SELECT entity_id, names[1] = {key} FROM entities WHERE {by_name} ORDER BY 1""").fetchall()
     return [id for id, named in found if named] or [id for id, _ in found]
 
 

@@ -106,9 +106,12 @@ def test_columns_of_two_tables_share_an_attribute_under_the_newer_name(kb):
     )
 
 
-def test_a_hint_does_not_match_sentences_that_only_mention_the_examples(kb):
-    sentences = site(**{"@1": lambda name: f"Ships for {name} have always called at {PORT[name]} first."})
-    learn(kb, {"a": sentences}, table(kb, {"harbour": PORT}), hints={"@1": "harbour"})
+def test_a_hint_does_not_match_what_has_the_examples_among_much_else(kb):
+    fields = {
+        "@sentence": lambda name: f"Ships for {name} have always called at {PORT[name]} first.",
+        "@links": lambda name: [PEAK[name], PORT[name], WRONG_PORT[name], name, "Sea"],
+    }
+    learn(kb, {"a": site(**fields)}, table(kb, {"harbour": PORT}), hints=dict.fromkeys(fields, "harbour"))
     assert rows(kb, "attributes")["harbour"]["matched_by"] is None
 
 

@@ -24,8 +24,8 @@ MIN_LEADER_STRENGTH = 0.5
 MIN_COLUMN_STRENGTH = 0.3
 # and every field that reaches this share of the best.
 SHARE_OF_BEST = 0.85
-# A text more than so many times as long as the examples is no messy form of one.
-MAX_PADDING = 3
+# What is more than so many times as long as the examples is no messy form of one.
+MAX_PADDING = 1.5
 # The header only decides between fields that fit the examples equally.
 HEADER_CREDIT = 0.05
 MIN_HEADER_LIKENESS = 0.6
@@ -123,9 +123,9 @@ class Alignment:
         )
         for _, field, column in hinted:
             agreement = self._agreement(column, field)
-            # But a field that only mentions the examples, as a sentence does, is something else.
-            mentions = self.profiles[field].length > MAX_PADDING * self.profiles[column].length
-            if mentions and agreement.overlap >= MIN_OVERLAP and not agreement.same:
+            # But a field that only has the examples among much else is not it, such as a paragraph.
+            padded = self.profiles[field].volume > MAX_PADDING * self.profiles[column].volume
+            if padded and agreement.overlap >= MIN_OVERLAP and agreement.same < MIN_COLUMN_STRENGTH:
                 continue
             if self._leaders_agree(column, field):
                 self._join(column, field)

@@ -81,7 +81,7 @@ def profile(fields: pa.Table, said: Statements, alone: Collection[int], headers:
     for number, site in zip(of_field[few].tolist(), fields["site"].take(few).to_pylist(), strict=True):
         sites[number].append(site)
 
-    rows = fields.take(first).select(["kind", "label", "hint", "unit", "type", "length"]).to_pylist()
+    rows = fields.take(first).select(["kind", "label", "hint", "unit", "type", "volume"]).to_pylist()
     given = {row["label"] for row in rows if row["kind"] == SEED}
     for header in headers:
         if header not in given:
@@ -97,7 +97,7 @@ def profile(fields: pa.Table, said: Statements, alone: Collection[int], headers:
             row["label"] if row["kind"] == SEED else row["hint"],
             row["unit"],
             row["type"],
-            row.get("length", 0),
+            row.get("volume", 0),
             *values,
         )
         for number, (row, values) in enumerate(zip(rows, _values(said, of_field, len(rows)), strict=True))

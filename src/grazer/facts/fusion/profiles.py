@@ -30,8 +30,8 @@ class Profile:
     """The attribute that the extractor saw it hold; for a column, its whole header."""
     unit: str
     type: str
-    length: float
-    """Of its texts, on average."""
+    volume: float
+    """The characters that it has for an entity, on average."""
     entities: Ints
     """In ascending order. The next four have a row to each, with its first or newest value."""
     first: Hashes

@@ -29,7 +29,8 @@ _FIELDS = """
         mode(hint) AS hint, any_value(kind) AS kind, any_value(field_unit) AS unit,
         CASE WHEN 2 * count(*) FILTER (NOT isnan(number)) > count(*) FILTER (type != 'missing')
             THEN mode(type) FILTER (NOT isnan(number)) ELSE 'text' END AS type,
-        count(DISTINCT hash(entity_id)) AS entities, count(*) AS claims, avg("end" - start) AS length
+        count(DISTINCT hash(entity_id)) AS entities, count(*) AS claims,
+        avg(strlen(text)) AS length, sum(strlen(text)) / count(DISTINCT hash(entity_id)) AS volume
     FROM claims GROUP BY field_key ORDER BY entities DESC, field_key"""
 
 # Whole entities, so that rivals stay together. A site's share grows with the root of its size.
@@ -136,7 +137,7 @@ def _table(db: DuckDBPyConnection, sql: str) -> pa.Table:
     return db.sql(sql).to_arrow_table()
 
 
-SURVEY = Step("fusion_model", 9, _survey, parts=("attributes", "sites"))
+SURVEY = Step("fusion_model", 10, _survey, parts=("attributes", "sites"))
 RESOLVE = Step("facts", 2, _resolve, parts=("evidence",))
 SUM_UP = Step("attributes", 1, _sum_up, parts=("sites",))
 PLACE = Step("placements", 1, _place)
