@@ -87,7 +87,7 @@ def align(
 ) -> Alignment:
     """From records matched by name, and a sample of all. The fields in `names` prove nothing."""
     skipped = set(names)
-    pairs = [({f: t for f, t in fields.texts.items() if t and f not in skipped}, e) for fields, e in matches]
+    pairs = [({f: t for f, t in fields.texts.items() if f not in skipped}, e) for fields, e in matches]
     labelled = {name for fields in sample for name in fields.texts if name not in fields.doubts}
     alignment = Alignment(_attributes(pairs, labelled), _columns(pairs, template), labelled=labelled)
     seen = defaultdict(list)

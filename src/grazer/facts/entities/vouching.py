@@ -9,6 +9,7 @@ from itertools import islice
 from grazer.facts.entities.alignment import Alignment, align
 from grazer.facts.entities.profiles import Fields, Profile, is_code, marks_of, name_key
 from grazer.facts.entities.registry import Entity, Registry
+from grazer.facts.layout.outline import MIN_SENTENCE_GAPS
 
 # Samples end at either limit, so that pages with hundreds of fields cost no more than others.
 SAMPLE_RECORDS = 200
@@ -24,6 +25,7 @@ MIN_NAMED_RECORDS, MIN_UNCONFIRMED = 3, 5
 ENOUGH_NAMES, LOOSE_RECORDS = 10, 2000
 # A field is typical of a kind of entity if this share of the matched records has it.
 TYPICAL = 0.6
+SPECIAL_CHANCE = 0.03
 
 _DIGITS = re.compile(r"\d{3}")
 
@@ -139,7 +141,16 @@ def of_the_kind(records: Sequence[Profile], trial: Trial) -> list[bool]:
     One wiki template serves countries and composers. Where nearly all records are alike, though,
     those with few fields are only sparse.
     """
-    shares = [len(trial.typical.intersection(r.fields().texts)) / (len(trial.typical) or 1) for r in records]
+    held = [trial.typical.intersection(record.fields().texts) for record in records]
+    counts = Counter(name for names in held for name in names)
+    # Fields that most matched records have, though too few others do for that to be chance.
+    special = {name for name in counts if (counts[name] / len(held)) ** (trial.named / 2) < SPECIAL_CHANCE}
+    special = {name for name in special if 2 * counts[name] < len(held)}
+    ordinary = trial.typical - special
+    attributes = trial.alignment.attributes if trial.alignment else {}
+    is_mixed = bool(special) and len(ordinary) < 5 and ordinary.isdisjoint(attributes)
+    wanted = special if is_mixed else trial.typical
+    shares = [len(names & wanted) / (len(wanted) or 1) for names in held]
     is_uniform = sum(share >= 0.5 for share in shares) >= 0.8 * len(records)
     return [share > 0 if is_uniform else share >= 0.5 for share in shares]
 
@@ -183,6 +194,12 @@ def _typical(sample: Sequence[Fields], alignment: Alignment, names: Sequence[str
         name
         for fields in sample
         for name, texts in fields.texts.items()
-        if texts and (name not in fields.doubts or name in alignment.attributes or name in alignment.columns)
+        if not all(map(_is_sentence, texts))
+        and (name not in fields.doubts or name in alignment.attributes or name in alignment.columns)
     )
     return frozenset(name for name, count in counts.items() if count >= TYPICAL * len(sample)) - set(names)
+
+
+def _is_sentence(text: str) -> bool:
+    """Articles on any subject have sections of these, so they show no kind of entity."""
+    return text[-1] in ".!?:" and text.count(" ") >= MIN_SENTENCE_GAPS

@@ -123,7 +123,7 @@ def _is_header(outline: Outline, row: Row, below: Row, roles: Roles) -> bool:
         return True
     under = [piece for cell in below[len(below) > 2 :] for piece in cell.pieces]
     if all(piece.marks & Mark.BOLD for piece in pieces):
-        return not any(piece.marks & Mark.BOLD for piece in under)
+        return 2 * sum(bool(c.pieces and c.pieces[0].marks & Mark.BOLD) for c in below) < len(below)
     if all(map(roles.is_fixed, pieces)) and len({piece.marks & Mark.BOLD for piece in pieces}) == 1:
         is_field = len(row) == 2 and place_of(pieces[0]) in roles.label_places  # As "Lit | Yes" is.
         return not is_field and not any(map(roles.is_fixed, under))

@@ -32,9 +32,11 @@ class FieldRules(Struct, frozen=True):
     placeholders: frozenset[tuple[int, str]] = frozenset()
     """By the value's slot and the label: where the template says that there is no value."""
     doubtful: frozenset[str] = frozenset()
-    """Labels over links, which may be facts or "related items"."""
+    """Headings over links, which may be facts or "related items"."""
     boxes: frozenset[int] = frozenset()
     """The shapes of labels in a sidebar that is a box of facts."""
+    link_shapes: frozenset[int] = frozenset()
+    """The shapes of labels that nearly all stand over links, as those of a navigation box do."""
 
 
 def labelled_values(outline: Outline, fields: Sequence[Field], rules: FieldRules | None) -> list[Value]:
@@ -56,7 +58,10 @@ def labelled_values(outline: Outline, fields: Sequence[Field], rules: FieldRules
             if is_dropped or (each.values[0].slot, label) in rules.placeholders:
                 continue
             is_aside = piece.marks & Mark.FURNITURE and piece.shape not in rules.boxes
-            doubt = label if label in rules.doubtful else f"~{piece.shape:x}" if is_aside else ""
+            is_links = label in rules.doubtful or (
+                piece.shape in rules.link_shapes and _link_share(each) > MOSTLY_LINKS
+            )
+            doubt = label if is_links else f"~{piece.shape:x}" if is_aside else ""
         for other, start, end in labelled_spans(outline, each):
             name = label.removesuffix(each.path[-1]) + other if other else label
             values.append(Value(name, name, start, end, doubt))
@@ -107,23 +112,34 @@ def learn_fields(sample: Sequence[tuple[Sequence[Field], str, str]]) -> FieldRul
             seen.titles += not each.piece.cue and len(text) < 100 and normal(text) in title
 
     dropped = _of_other_things([fields for fields, *_ in sample], silent)
-    doubtful, boxes, placeholders = set(), set(), set()
+    doubtful, boxes, link_shapes = set(), set(), set()
+    placeholders: set[tuple[int, str]] = set()
     labels_by_slot = defaultdict(set)
     for shape, peers in by_shape.items():
         changing = [seen for seen in peers.values() if not seen.is_constant]
         plain = sum(not seen.is_links for seen in changing)
         if plain >= MIN_BOX_FIELDS:
             boxes.add(shape)
+        if 6 * plain < len(changing):
+            link_shapes.add(shape)
         for label, seen in peers.items():
             for slot in seen.slots:
                 labels_by_slot[slot].add((slot, label))
             if _is_the_sites(seen, changing, len(peers)):
                 dropped.update((slot, label) for slot in seen.slots)
-            elif seen.is_links and (not plain or seen.example.is_heading):
+            elif seen.is_links and seen.example.is_heading:
                 doubtful.add(label)
             placeholders.update((slot, label) for slot in _placeholders(seen))
     slots = {slot for slot, labels in labels_by_slot.items() if len(labels) > 1 and labels <= dropped}
-    return FieldRules(silent, *map(frozenset, (dropped, slots, placeholders, doubtful, boxes)))
+    return FieldRules(
+        silent,
+        frozenset(dropped),
+        frozenset(slots),
+        frozenset(placeholders),
+        frozenset(doubtful),
+        frozenset(boxes),
+        frozenset(link_shapes),
+    )
 
 
 def _is_the_sites(seen: _Seen, changing: Sequence[_Seen], peers: int) -> bool:

@@ -16,6 +16,8 @@ FIXED, STEADY, RECURRING = 0.9, 0.6, 0.1
 MAX_SAME_SUCCESSOR = 0.9
 # A slot in which fewer texts have a colon is running text.
 MIN_CUED_SHARE = 0.3
+# Over other labels, plain text of more words is a tagline.
+MAX_PLAIN_WORDS = 4
 
 _SEPARATORS = ("::", ">", "»", "›", "/", "|", ",", "!")
 
@@ -157,7 +159,8 @@ def _labels(census: _Census, places: set[int]) -> set[Wording]:
 
 def _heads(use: _Use, labels: set[Wording]) -> bool:
     piece = use.example
-    if not use.successors or piece.marks & Mark.LINK or not (piece.leads or _stands_out(piece)):
+    is_plain_head = piece.leads and not piece.marks & Mark.LINK and piece.text.count(" ") < MAX_PLAIN_WORDS
+    if not use.successors or not (is_plain_head or _stands_out(piece)):
         return False
     (shape, text), count = use.successors.most_common(1)[0]
     return 2 * count > use.pages and (shape, text.partition(":")[0].strip()) in labels
