@@ -27,7 +27,7 @@ def test_the_newest_capture_is_the_one_read_whatever_the_order_of_adding(kb, wri
         dated = record(
             "http://a.example/", f"<p>{year}".encode(), warc={"WARC-Date": f"{year}-01-01T00:00:00Z"}
         )
-        kb.add([write_files({f"{year}.warc.gz": dated})])
+        kb.add(write_files({f"{year}.warc.gz": dated}), workers=1)
     assert stored_pages(kb)["http://a.example/"].text == "2023"
 
 
@@ -80,3 +80,29 @@ def test_documents_can_be_chosen_by_host_language_or_topic(kb, write_files, opti
     value = {"scope": ["sky.example"], "language": "de", "like": write_files(reference, "reference")}[option]
     assert kb.add([write_files(MIXED)], **{option: value}).skipped == skipped
     assert [url.rpartition("/")[2].removesuffix(".html") for url in stored_pages(kb)] == kept
+
+
+def test_a_page_that_returns_to_an_earlier_text_is_read_as_that(kb, write_files):
+    for year, body in ((2021, b"<p>A"), (2022, b"<p>B"), (2023, b"<p>A")):
+        dated = record("http://a.example/", body, warc={"WARC-Date": f"{year}-01-01T00:00:00Z"})
+        kb.add(write_files({f"{year}.warc.gz": dated}), workers=1)
+    assert stored_pages(kb)["http://a.example/"].text == "A"
+
+
+def test_a_line_put_into_a_json_lines_file_displaces_no_other(kb, write_files):
+    kb.add(write_files({"a.jsonl": '{"text": "one"}'}))
+    kb.add(write_files({"a.jsonl": '{"text": "zero"}\n{"text": "one"}'}))
+    assert sorted(page.text for page in stored_pages(kb).values()) == ["one", "zero"]
+
+
+def test_extracted_text_does_not_replace_its_page(kb, write_files):
+    kb.add(write_files({"a.example/x.html": "<p>markup"}))
+    kb.add(write_files({"a.jsonl": '{"text": "plain", "url": "http://a.example/x.html"}'}))
+    assert stored_pages(kb)["http://a.example/x.html"].text == "markup"
+
+
+def test_odd_addresses_are_counted(kb, write_files):
+    urls = ["http://[x]/", "metadata://gnu.org/wget.log", "urn:uuid:1", "http://a.example/"]
+    warc = b"".join(record(url, b"Some text.", kind="conversion") for url in urls)
+    added = kb.add(write_files({"a.warc.gz": warc}), scope="a.example")
+    assert (added.added, added.skipped) == (1, {"bad URL": 1, "not a document": 1, "out of scope": 1})

@@ -5,7 +5,6 @@ import click
 from grazer.cli.crawl_options import crawl_options, show_crawled
 from grazer.cli.learn import learn_options, show_learned
 from grazer.cli.options import engine_options, kb_argument
-from grazer.cli.output import note
 from grazer.cli.relate import relate_options, show_related
 from grazer.knowledge_base import KnowledgeBase
 
@@ -34,7 +33,5 @@ def show_ran(ran: "Ran") -> None:
     show_crawled(ran.crawled)
     if ran.learned:
         show_learned(ran.learned)
-    else:
-        note("No facts were learned, as there are no seeds. Give a table with --seeds.")
     if ran.related:
         show_related(ran.related)

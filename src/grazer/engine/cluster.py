@@ -42,6 +42,10 @@ class ClusterEngine:
         positions = {future.key: position for position, future in enumerate(futures)}
         try:
             for future, result in as_completed(futures, loop=self._client.loop, with_results=True):
+                if future.cancelled():
+                    raise GrazerError(
+                        "The scheduler dropped the job, or was lost. Finished work is kept.\nRun the command again."
+                    )
                 yield positions[future.key], result
                 future.release()
         except KilledWorker as error:

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from typing import Any, TypeVar
@@ -59,6 +60,8 @@ class LocalEngine:
         if self._pool is None:
             from loky import ProcessPoolExecutor
 
+            # loky renews a worker that has grown, as one does by loading a model, and calls that a leak.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
             self._pool = ProcessPoolExecutor(
                 self._workers, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD
             )

@@ -110,7 +110,7 @@ def _store(
     for task, listing in zip(tasks, listings, strict=True):
         new = []
         for position, entry, offset in listing.entries:
-            identity = entry.digest if entry.site == LOCAL else entry.id
+            identity = entry.digest if entry.site == LOCAL else entry.id + entry.fetched
             if identity not in seen and not is_stored(job.folder, entry):
                 seen.add(identity)
                 new.append((position, entry, offset))
@@ -121,9 +121,14 @@ def _store(
             segment = archive.new_segment()
             writes.append(partial(_write, task, {position for position, _, _ in new}, segment.path))
             written.append((segment, [entry for _, entry, _ in new]))
-    results = sorted(tracked(job.engine.run(writes), "archiving", len(writes)))
-    for (segment, entries), (_, offsets) in zip(written, results, strict=True):
-        archive.index(segment, zip(entries, offsets, strict=True))
+    # Each segment is indexed as soon as those before it are, so an interrupted run keeps them.
+    finished, turn = dict[int, list[int]](), 0
+    for position, offsets in tracked(job.engine.run(writes), "archiving", len(writes)):
+        finished[position] = offsets
+        while turn in finished:
+            segment, entries = written[turn]
+            archive.index(segment, zip(entries, finished.pop(turn), strict=True))
+            turn += 1
     return len(seen)
 
 

@@ -1,20 +1,20 @@
 """The whole loop: crawl in rounds, and learn between them, so that what is known steers the crawl."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
-from grazer.errors import UsageError
+from grazer.errors import NotFoundError, UsageError
 from grazer.jobs.crawl import Crawled, crawl
 from grazer.jobs.learn import Learned, learn
 from grazer.jobs.relate import Related, relate
 from grazer.jobs.seeds import import_seeds
 from grazer.options import CrawlOptions, LearnOptions, RelateOptions, RunOptions, StrPath, TableOptions
 from grazer.relations.models import ModelError
-from grazer.store.folder import reading, writing
-from grazer.store.seeds import seed_tables
+from grazer.store.folder import writing
 
 _log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Ran:
     learned: Learned | None
     """None without seeds."""
     related: Related | None
-    """None if no parser model could be had. A warning says how to get one."""
+    """None without prose or without a parser model. A warning says which."""
 
 
 def run(
@@ -40,6 +40,8 @@ def run(
     elif any(table_options.values()):
         raise UsageError("--sheet and the column options say how to read a table.\nName it with --seeds.")
     loop = _Loop(path, {name: value for name, value in options.items() if name not in table_options})
+    # Before the first request, so that a wrong option or an absent cluster costs no crawl.
+    loop.learn()
     crawled = crawl(path, urls, after_round=loop.after_round, **_only(CrawlOptions, options))
     return Ran(crawled, loop.learned, loop.related)
 
@@ -56,25 +58,34 @@ class _Loop:
         if not last and self._options.get("strategy", "focused") != "focused":
             return
         # Facts come first, so that they are kept whatever becomes of the long parse.
-        self._learn()
+        self.learn(last)
         # Parsing is by far the dearest step, and one round's relations are enough to steer by.
         if self._has_model and (last or self.related is None):
-            self._relate()
+            self._relate(last)
             if last:
-                self._learn()
+                self.learn()
 
-    def _learn(self) -> None:
-        with reading(self._path) as folder:
-            has_seeds = bool(seed_tables(folder))
-        if has_seeds or self._options.get("infoboxes"):
+    def learn(self, last: bool = False) -> None:
+        with _lacking_input("No facts were learned.", last):
             self.learned = learn(self._path, **_only(LearnOptions, self._options))
 
-    def _relate(self) -> None:
+    def _relate(self, last: bool) -> None:
         try:
-            self.related = relate(self._path, **_only(RelateOptions, self._options))
+            with _lacking_input("No relations were found.", last):
+                self.related = relate(self._path, **_only(RelateOptions, self._options))
         except ModelError as error:
             self._has_model = False
             _log.warning("%s\nThe crawl and its facts are kept. With a model, run `grazer relate`.", error)
+
+
+@contextmanager
+def _lacking_input(outcome: str, last: bool) -> Iterator[None]:
+    """Having no pages, seeds or prose yet is no reason to stop. At the end it is worth a warning."""
+    try:
+        yield
+    except NotFoundError as error:
+        if last:
+            _log.warning("%s %s", outcome, error)
 
 
 def _only(kind: Any, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from grazer.jobs.reference import read_reference
 from grazer.options import StrPath
 from grazer.pages.reading import read_page
 from grazer.records import Response
-from grazer.text.language import language_of
+from grazer.text.language import language_code, language_of
 
 # `Topic.relevance` puts the border of the topic here.
 MIN_RELEVANCE = 0.5
@@ -17,13 +17,14 @@ MIN_RELEVANCE = 0.5
 
 class Selection:
     def __init__(self, scope: Sequence[str], language: str | None, like: StrPath | None) -> None:
-        self._scope = Scope(scope)
-        self._language = language and language.lower()
+        self._scope = Scope([scope] if isinstance(scope, str) else scope)
+        self._is_scoped = bool(scope)
+        self._language = language and language_code(language)
         self._topic = Topic(read_reference(Path(like))) if like else None
 
     def objection(self, response: Response) -> str | None:
         """Why the document is left out, if it is. The cheapest test comes first."""
-        if response.url not in self._scope:
+        if self._is_scoped and not (response.url.startswith("http") and response.url in self._scope):
             return "out of scope"
         if not self._language and not self._topic:
             return None

@@ -1,4 +1,4 @@
-"""Reads any document into a `Page`, and never fails."""
+"""Reads any document into a `Page`, however broken it is."""
 
 import re
 from dataclasses import replace
@@ -52,6 +52,8 @@ def read_page(response: Response) -> Page:
         return _read(blank, response)
     except UnreadableError as error:
         return replace(blank, problem=str(error))
+    except (OSError, MemoryError):
+        raise  # The machine's fault, which must not be stored as the page's.
     except Exception as error:  # One bad page never stops a run.
         return replace(blank, problem=f"reader failed: {error!r}")
 

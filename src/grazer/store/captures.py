@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from grazer.pages.reading import capture_id, media_of
 from grazer.records import Capture, Response
@@ -11,6 +12,7 @@ from grazer.text.digests import digest
 from grazer.text.sites import LOCAL, site_of
 
 _COLUMNS = "captures.id, url, site, fetched, path, offset"
+_FIELDS = attrgetter("id", "url", "site", "fetched", "media", "size", "digest")
 _SOURCE = "captures JOIN segments ON segments.id = segment"
 
 
@@ -34,36 +36,30 @@ class Entry:
 
 
 def insert(db: sqlite3.Connection, entry: Entry, segment: int, offset: int, run: int) -> None:
-    url, fetched = entry.url, entry.fetched
-    db.execute("UPDATE captures SET latest = 0 WHERE url = ? AND latest AND fetched <= ?", (url, fetched))
+    """Index a capture. It becomes its URL's latest unless it is older, or only a page's extracted text."""
+    db.execute(
+        "UPDATE captures SET latest = 0 WHERE url = ? AND latest AND (media <> 'text', fetched) <= (?, ?)",
+        (entry.url, entry.media != "text", entry.fetched),
+    )
     db.execute(
         """INSERT INTO captures (id, url, site, fetched, media, size, digest, segment, offset, run, latest)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-            NOT EXISTS (SELECT 1 FROM captures WHERE url = ? AND latest))""",
-        (
-            entry.id,
-            url,
-            entry.site,
-            fetched,
-            entry.media,
-            entry.size,
-            entry.digest,
-            segment,
-            offset,
-            run,
-            url,
-        ),
+        VALUES (?, ?2, ?, ?, ?, ?, ?, ?, ?, ?,
+            NOT EXISTS (SELECT 1 FROM captures WHERE url = ?2 AND latest))""",
+        (*_FIELDS(entry), segment, offset, run),
     )
 
 
 def is_stored(folder: Folder, entry: Entry) -> bool:
-    """Whether the archive has this document. A local file is the same document wherever it was moved."""
-    if entry.site == LOCAL:
-        found = folder.db.execute(
-            "SELECT 1 FROM captures WHERE site = 'local' AND digest = ?", (entry.digest,)
-        )
-    else:
-        found = folder.db.execute("SELECT 1 FROM captures WHERE id = ?", (entry.id,))
+    """Whether the archive has this document, and storing it again would not bring a page back to it.
+
+    A local file is the same document wherever it was moved.
+    """
+    is_local = entry.site == LOCAL
+    same = "site = 'local' AND digest = ?" if is_local else "id = ?"
+    found = folder.db.execute(
+        f"SELECT 1 FROM captures WHERE {same} AND (latest OR (url = ? AND fetched >= ?))",
+        (entry.digest if is_local else entry.id, entry.url, entry.fetched),
+    )
     return found.fetchone() is not None
 
 

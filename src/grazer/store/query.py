@@ -1,5 +1,6 @@
 """SQL over result files, through DuckDB in memory."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -12,6 +13,8 @@ from grazer.store.results import REMEDY, Stored
 
 # Beyond this DuckDB spills to disk, which keeps a process well under 2 GB.
 MEMORY_LIMIT = "900MB"
+# Threads share that memory, and each needs some 200 MB to sort or join.
+MAX_THREADS = 4
 
 
 @contextmanager
@@ -24,7 +27,7 @@ def query(
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": spill,
             "autoinstall_known_extensions": False,
-            **({"threads": threads} if threads else {}),
+            "threads": threads or min(MAX_THREADS, os.cpu_count() or 1),
         }
         with duckdb.connect(config=settings) as db:
             db.execute("SET enable_progress_bar = false")
@@ -39,6 +42,11 @@ def query(
                 yield db
             except duckdb.InterruptException:
                 raise KeyboardInterrupt from None
+            except duckdb.OutOfMemoryException as error:
+                raise GrazerError(
+                    f"A query needs more than its {MEMORY_LIMIT} of memory, or more room in the temporary "
+                    "folder.\nAsk for less at once, or set TMPDIR to a larger disk."
+                ) from error
             except (duckdb.Error, OSError) as error:
                 if "No space left" in str(error):
                     raise GrazerError(f"The disk is full: {error}\nFree some space and try again.") from error

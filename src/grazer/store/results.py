@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -69,7 +70,7 @@ class Stored:
             with pq.ParquetFile(self.path, page_checksum_verification=True) as file:
                 yield file
         except (OSError, pa.ArrowInvalid) as error:
-            if isinstance(error, PermissionError):
+            if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT):
                 raise
             with suppress(OSError):
                 self.path.unlink()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from w3lib.encoding import read_bom
 from warcio.archiveiterator import WARCIterator
@@ -23,6 +23,7 @@ from grazer.pages.reading import MAX_PDF_BYTES, media_of
 from grazer.records import Response
 from grazer.store.runs import timestamp
 from grazer.store.warc import unpack
+from grazer.text.digests import digest
 
 _HOST = re.compile(r"([a-z0-9-]+\.)+([a-z][a-z0-9-]+|\d+)(:\d+)?|localhost(:\d+)?", re.IGNORECASE)
 _WARC_ENDINGS = (".warc", ".warc.gz", ".wet", ".wet.gz")
@@ -95,8 +96,6 @@ def read_source(source: Source) -> Iterator[Found | Skipped]:
 def _read_file(source: Source) -> Found | Skipped:
     if source.size > MAX_PDF_BYTES:
         return Skipped(source.url, "too large", f"over {MAX_PDF_BYTES >> 20} MB")
-    if source.url.startswith("http") and source.url.count("/") == 3 and source.path.name == "robots.txt":
-        return Skipped(source.url, "not a document", "robots.txt")
     content_type = _CONTENT_TYPES.get(source.path.suffix.lower(), "")
     fetched = timestamp(source.path.stat().st_mtime)
     return _if_readable(Response(source.url, fetched, content_type, source.path.read_bytes()))
@@ -121,11 +120,13 @@ def _read_json_lines(source: Source) -> Iterator[Found | Skipped]:
                     yield Skipped(place, "not a JSON record with a text", 'each line needs {"text": "..."}')
             else:
                 url = str(record.get("url") or "").strip()
-                url = resolve(url, url) or place
-                if url != place:
+                if address := resolve(url, url):
                     # Passages of one page must not replace each other as versions would.
-                    seen[url] += 1
-                    url += f"#{seen[url]}" if seen[url] > 1 else ""
+                    seen[address] += 1
+                    url = address if seen[address] == 1 else f"{address}#{seen[address]}"
+                else:
+                    # Not the line's number, which an edit of the file would hand to another record.
+                    url = f"{source.url}#{digest(body)}"
                 title = quote(str(record.get("title") or ""), errors="replace")
                 headers = ((TITLE_HEADER, title),) if title else ()
                 yield _if_readable(Response(url, fetched, "text/plain; charset=utf-8", body, headers))
@@ -172,6 +173,13 @@ def _refuse_partial(record: ArcWarcRecord) -> None:
 
 
 def _if_readable(response: Response, offset: int | None = None) -> Found | Skipped:
+    try:
+        address = urlsplit(response.url)
+    except ValueError:
+        return Skipped(response.url, "bad URL")
+    # wget puts its own log into a WARC file, under the scheme "metadata".
+    if address.scheme == "metadata" or address.path == "/robots.txt":
+        return Skipped(response.url, "not a document", "a crawler's own file")
     if not response.body.strip():
         return Skipped(response.url, "empty")
     if media_of(response.content_type, response.body) is None:

@@ -72,11 +72,13 @@ def unpack(record: ArcWarcRecord) -> Response:
 
 
 def read_response(capture: Capture) -> Response:
-    """Read a capture back. A missing file is an OSError, since that is no fault of one page."""
+    """Read a capture back. A fault of the machine is no fault of the page, and is not recorded as one."""
     with Path(capture.file).open("rb") as file:
         file.seek(capture.offset)
         try:
             return unpack(next(WARCIterator(file)))
+        except (OSError, MemoryError):
+            raise
         except Exception as error:
             raise UnreadableError("damaged archive record", f"{capture.file} at {capture.offset}") from error
 

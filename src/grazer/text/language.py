@@ -5,6 +5,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from runpy import run_path
 
+from grazer.errors import UsageError
 from grazer.text.normal import fold
 
 # More text than this no longer changes the verdict, and only costs time.
@@ -17,6 +18,16 @@ def language_of(text: str) -> str:
 
     middle = max(0, (len(text) - SAMPLE_LENGTH) // 2)
     return str(py3langid.classify(text[middle : middle + SAMPLE_LENGTH])[0])
+
+
+def language_code(written: str) -> str:
+    """The code that `language_of` gives for a language that the user names: "de-AT" is "de"."""
+    import py3langid
+
+    code = written.replace("_", "-").partition("-")[0].lower()
+    if code not in dict(py3langid.rank("")):
+        raise UsageError(f"{written} is no language that grazer knows.\nGive a code such as de or en.")
+    return code
 
 
 @cache

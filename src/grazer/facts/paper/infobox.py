@@ -13,7 +13,7 @@ from grazer.text.normal import normal
 
 # Classes that say how a box looks or which microformat it has, not what it describes.
 _NO_TYPE = re.compile(
-    r"infobox|v(card|event)|h[a-z]+|.*(list|table|box|collaps|border|print|wrap).*|.*[-_].*"
+    r"infobox|v(card|event)|h(card|product|recipe|audio|media)|.*(list|table|box|collaps|border|print|wrap).*|.*[-_].*"
 )
 _DISAMBIGUATION = re.compile(r" \([^()]+\)$")
 # After two small letters or digits, so that neither initials nor "St." end the sentence.
