@@ -44,9 +44,8 @@ def measure_xquad(file: Path, language: str, folder: Path, relate: bool) -> None
     paragraphs, questions = xquad(file)
     sentences = [text[a:b] for text in paragraphs for a, b in sentence_spans(text, language)]
     score = bm25(sentences)
-    print(
-        f"XQuAD {language}: BM25 {fmean(q.answer in sentences[score(q.text).argmax()] for q in questions):.1%}"
-    )
+    baseline = fmean(question.answer in sentences[score(question.text).argmax()] for question in questions)
+    print(f"XQuAD {language}: BM25 {baseline:.1%}")
 
     def report(stage: str, kb: KnowledgeBase) -> None:
         firsts = [(question, kb.ask(question.text)[:1]) for question in questions]
@@ -54,7 +53,8 @@ def measure_xquad(file: Path, language: str, folder: Path, relate: bool) -> None
         right = sum(holds and len([*sentence_spans(first.quote, language)]) == 1 for holds, first in given)
         sure = [holds for holds, first in given if first.confidence >= 0.75]
         print(
-            f"  after {stage}: {right / len(questions):.1%} right, {1 - len(given) / len(questions):.1%} unanswered; "
+            f"  after {stage}: {right / len(questions):.1%} right, "
+            f"{1 - len(given) / len(questions):.1%} unanswered; "
             f"{fmean(sure):.1%} of the {len(sure)} with a confidence from 0.75"
         )
 

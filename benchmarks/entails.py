@@ -9,6 +9,7 @@ and one that has learned nothing. GRAZER_ENCODER=off leaves the encoder out.
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from answer_sets import levy_holt, rte, with_empty_base
@@ -23,6 +24,11 @@ from grazer.store.folder import reading
 FOLDS = 5
 
 
+def folds_of(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    """Shuffled, as Levy/Holt is sorted by label. A pair and its reverse fall in one fold."""
+    return np.array([crc32("\n".join(sorted(pair)).encode()) % FOLDS for pair in pairs])
+
+
 def design(each: Comparison) -> list[float]:
     """What the weights are multiplied by."""
     rewording = [(1 - each.passage_share) * each.signs[name] for name in each.weights.rewording]
@@ -33,14 +39,12 @@ def best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     return max(scores, key=lambda threshold: np.mean((scores >= threshold) == truth))
 
 
-def figures(compared: Sequence[Comparison], truth: np.ndarray, sets: np.ndarray) -> Iterator[str]:
+def figures(
+    compared: Sequence[Comparison], truth: np.ndarray, sets: np.ndarray, folds: np.ndarray
+) -> Iterator[str]:
     shipped = np.array([each.score() for each in compared])
     rows = np.array([design(each) for each in compared])
     held_out, said = np.zeros(len(truth)), np.zeros(len(truth), bool)
-    # Each fold is a run of lines, as Levy/Holt lists a pair in both directions in a row.
-    folds = np.zeros(len(truth), int)
-    for name in set(sets):
-        folds[sets == name] = np.arange(np.sum(sets == name)) * FOLDS // np.sum(sets == name)
     for fold in range(FOLDS):
         fit, test = folds != fold, folds == fold
         model = LogisticRegression(C=30, max_iter=1000, fit_intercept=False).fit(rows[fit], truth[fit])
@@ -73,7 +77,11 @@ def main() -> None:
     for name, kb in with_empty_base(options.bases):
         with reading(kb) as folder:
             compared = list(comparisons(folder, pairs))
-        print(f"{name}:", "; ".join(figures(compared, np.array(truth), np.array(names))), flush=True)
+        print(
+            f"{name}:",
+            "; ".join(figures(compared, np.array(truth), np.array(names), folds_of(pairs))),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -33,4 +33,6 @@ def test_closed_form_equals_leaving_each_example_out():
 def test_large_set_is_learned_in_parts(monkeypatch):
     monkeypatch.setattr(kernel, "MAX_PART", 50)
     features, labels = blobs(230)
-    assert (label_scores(features[:200], labels[:200], features[200:]).argmax(axis=1) == labels[200:]).all()
+    assert (
+        label_scores(features[:200], labels[:200], features[200:])[1].argmax(axis=1) == labels[200:]
+    ).all()

@@ -24,7 +24,7 @@ class Lexicon:
             self._vectors = np.vstack([unpacked(words["vector"]), self._vectors])
             counts = np.append(words["count"].to_numpy(), 0)
         half = 1 + HALF_RARITY_SHARE * counts.sum()
-        self._rarities = (1 / (1 + np.sqrt(counts / half))).astype(np.float32)
+        self._rarities: Vectors = (1 / (1 + np.sqrt(counts / half))).astype(np.float32)
 
     def vectors(self, lemmas: Sequence[str]) -> Vectors:
         """A unit vector for each lemma, or zeros."""

@@ -4,6 +4,9 @@ from grazer.cli.options import format_option, kb_argument
 from grazer.cli.output import emit, note, show
 from grazer.knowledge_base import KnowledgeBase
 
+# Below this confidence, the first answer is more often wrong than right.
+DOUBTFUL = 0.35
+
 _UNKNOWN = (
     "I don't know: no fact, relation or sentence in the knowledge base answers that.\n"
     "Try other words, or see what it has on the subject with `grazer search`."
@@ -31,6 +34,8 @@ def ask(kb: KnowledgeBase, question: tuple[str, ...], limit: int, format: str) -
         return
     if not answers:
         note(_UNKNOWN)
+    elif answers[0].confidence < DOUBTFUL:
+        note("I don't know for sure. This is the nearest that the knowledge base comes:")
     for number, answer in enumerate(answers):
         if number:
             show()

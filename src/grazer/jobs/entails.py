@@ -55,6 +55,6 @@ def _checked(pair: Sequence[str], number: int) -> Pair:
                 return text, hypothesis
             raise UsageError(
                 f"Pair {number} is too long: a text may have {MAX_TEXT_LENGTH:,} characters and a hypothesis "
-                f"{MAX_HYPOTHESIS_LENGTH:,}.\nScore each paragraph as a text, and each sentence as a hypothesis."
+                f"{MAX_HYPOTHESIS_LENGTH:,}.\nCut texts into paragraphs, and hypotheses into sentences."
             )
     raise UsageError(f"Pair {number} is not two strings.\nGive a list of (text, hypothesis) pairs.")

@@ -16,7 +16,7 @@ SAMPLE_TEXTS = 200
 
 
 def language_of_call(folder: Folder, texts: Iterable[str]) -> str:
-    """English, German or one that `relate` parsed. By stopwords, as names in short texts mislead a detector."""
+    """English, German or one that `relate` parsed. By stopwords, since names mislead a detector."""
     parsed = [row["language"] for file in current(folder, "models") for row in file.read().to_pylist()]
     # A tie goes to the first: the base's own language if it has just one, and else English.
     languages = [*parsed, "en", "de"] if len(parsed) == 1 else ["en", "de", *parsed]

@@ -17,6 +17,8 @@ Vectors = NDArray[np.float32]
 
 SETTING = "GRAZER_ENCODER"
 MODEL = "Xenova/all-MiniLM-L6-v2"
+# Pinned, since the layers are read by name and the weights elsewhere were fitted to this export.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 LANGUAGE = "en"
 # The 8-bit weights are a quarter of the download, and half again as fast.
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
@@ -121,7 +123,7 @@ def _from_hub(file: str) -> Path:
     """The hub is asked only the first time."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    if isinstance(cached := try_to_load_from_cache(MODEL, file), str):
+    if isinstance(cached := try_to_load_from_cache(MODEL, file, revision=REVISION), str):
         return Path(cached)
     _log.info("Downloading %s of the encoder %s from the Hugging Face hub, once.", file, MODEL)
-    return Path(hf_hub_download(MODEL, file))
+    return Path(hf_hub_download(MODEL, file, revision=REVISION))

@@ -49,8 +49,9 @@ def read_source(
     passages = []
     for number, (first, last) in enumerate(paragraphs):
         for start, end in sentence_spans(text[first:last], language):
-            if end - start <= MAX_SENTENCE_LENGTH:
-                sentence = text[first + start : first + end]
+            sentence = text[first + start : first + end]
+            # A list of questions and answers matches best with its question, which answers nothing.
+            if len(sentence) <= MAX_SENTENCE_LENGTH and not sentence.endswith("?"):
                 passages.append(Passage(sentence, first + start, number, stems(sentence)))
     heading = stems(title)
     return Source(

@@ -4,12 +4,14 @@ from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 
 from grazer.answers.classify.kernel import Features, View, label_scores
 from grazer.answers.classify.marks import Instance
 from grazer.answers.classify.views import corpus_views, encoder_views, word_views
 from grazer.answers.lexicon import Lexicon
-from grazer.text.encoder import Encoder
+from grazer.text.encoder import Encoder, Vectors
 
 Label = TypeVar("Label", bound=Hashable)
 
@@ -22,7 +24,8 @@ PLAIN = {
 }
 WITH_ENCODER = {
     "path": 0.05, "links": 0.05, "verbs": 0.05, "governors": 0.1, "corpus e1": 0.05, "corpus e2": 0.05,
-    "encoder e1": 0.55, "encoder e2": 0.55, "encoder between": 0.25, "encoder path": 0.15, "encoder gist": 0.15,
+    "encoder e1": 0.55, "encoder e2": 0.55, "encoder between": 0.25, "encoder path": 0.15,
+    "encoder gist": 0.15,
 }
 # fmt: on
 
@@ -31,6 +34,9 @@ WITH_ENCODER = {
 YES_THRESHOLD = 0.4
 # Chances are divided by this power of a label's share, so that the commonest label does not take every doubt.
 RARE_LABEL_BOOST = 0.3
+# With fewer examples for each label, learning how the labels' scores bear on each other only adds noise.
+MIN_STACKED = 50
+
 _YES = frozenset({"true", "yes", "1", "y", "positive", "ja", "wahr"})
 
 
@@ -40,12 +46,22 @@ def views_of(instance: Instance, lexicon: Lexicon, encoder: Encoder | None) -> d
 
 
 def decide(known: Features, labels: Sequence[Label], asked: Features) -> list[Label]:
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    coded = np.array([numbers[label] for label in labels])
-    scores = label_scores(known, coded, asked)
-    if len(numbers) == 2:
-        scores += [(1 - 2 * YES_THRESHOLD) * (str(label).lower() in _YES) for label in numbers]
-    else:
-        scores /= np.bincount(coded) ** RARE_LABEL_BOOST
-    names = list(numbers)
+    left_out, scores = label_scores(known, numbered(labels), asked)
+    return choose(left_out, labels, scores)
+
+
+def numbered(labels: Sequence[Label]) -> NDArray[np.intp]:
+    """In the order of their first appearance."""
+    numbers: dict[Label, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels])
+
+
+def choose(left_out: Vectors, labels: Sequence[Label], scores: Vectors) -> list[Label]:
+    """A label for each row of `scores`. The examples' own scores show which labels are taken for which."""
+    names, numbers = list(dict.fromkeys(labels)), numbered(labels)
+    if len(names) == 2:
+        scores = scores + np.array([(1 - 2 * YES_THRESHOLD) * (str(name).lower() in _YES) for name in names])
+    elif len(names) > 2 and len(labels) >= MIN_STACKED * len(names):
+        chances = LogisticRegression(C=3, max_iter=500).fit(left_out, numbers).predict_proba(scores)
+        scores = chances / np.bincount(numbers) ** RARE_LABEL_BOOST
     return [names[number] for number in scores.argmax(axis=1)]

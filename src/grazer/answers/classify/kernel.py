@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from grazer.text.encoder import Vectors, unit
 
@@ -21,8 +20,6 @@ SMALL_SET_RIDGE = 40
 # The kernel of this many examples takes 400 MB. More are learned in parts, whose scores are averaged.
 MAX_PART = 10_000
 BATCH_ROWS = 1000
-# With fewer examples for each label, learning how the labels' scores bear on each other only adds noise.
-MIN_STACKED = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +46,14 @@ def features_of(views: Sequence[Mapping[str, View]], weights: Mapping[str, float
             bags.append(vectoriser.fit_transform(column) * weight**0.5)
         else:
             rows = np.array(column)
-            present = rows.any(axis=1)
-            rows[present] -= rows[:examples].sum(axis=0) / max(1, present[:examples].sum())
+            present = np.flatnonzero(rows.any(axis=1))
+            rows[present] -= rows[:examples].sum(axis=0) / max(1, np.count_nonzero(present < examples))
             vectors.append(unit(rows) * np.float32(weight**0.5))
     return Features(sparse.csr_array(sparse.hstack(bags), dtype=np.float32), np.hstack(vectors))
 
 
-def label_scores(known: Features, labels: NDArray[np.intp], asked: Features) -> Vectors:
-    """For each row of `asked`, about the chance of each label. Labels are numbered from 0."""
+def label_scores(known: Features, labels: NDArray[np.intp], asked: Features) -> tuple[Vectors, Vectors]:
+    """About the chance of each label, numbered from 0: for each example if left out, and for `asked`."""
     targets = np.eye(labels.max() + 1, dtype=np.float32)[labels]
     parts = -(-len(known) // MAX_PART)
     left_out, scores = np.zeros_like(targets), np.zeros((len(asked), targets.shape[1]), np.float32)
@@ -64,13 +61,10 @@ def label_scores(known: Features, labels: NDArray[np.intp], asked: Features) -> 
         rows = slice(part, None, parts)
         left_out[rows], own = _regress(known[rows], targets[rows], asked)
         scores += own / parts
-    if targets.shape[1] > 2 and len(known) >= MIN_STACKED * targets.shape[1]:
-        scores = LogisticRegression(C=3, max_iter=500).fit(left_out, labels).predict_proba(scores)
-    return scores
+    return left_out, scores
 
 
 def _regress(known: Features, targets: Vectors, asked: Features) -> tuple[Vectors, Vectors]:
-    """The scores of each example when it is left out, and those of `asked`."""
     shares = targets.mean(axis=0)
     gram = _kernel(known, known)
     gram[np.diag_indices(len(known))] += RIDGE + SMALL_SET_RIDGE / max(len(known), 100)
