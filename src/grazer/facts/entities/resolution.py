@@ -47,7 +47,7 @@ class Resolution:
         self._templates: defaultdict[str, list[Profile]] = defaultdict(list)
         self._pages_read: set[str] = set()
         self._read_templates: list[str] = []
-        lone = []
+        lone: list[Profile] = []
         # In an order that is as good as random, so that the first records of a template are a sample.
         for record in sorted(records, key=lambda record: digest(record.url)):
             (lone if record.form == "lone" else self._templates[record.template]).append(record)

@@ -126,7 +126,9 @@ class Sweep:
             opened.end, opened.is_spanning = outline.nodes[lowest].last, True
         if piece.rest < piece.end:
             opened.values.append(piece)
-        self._push(opened)
+        # The caption of a box of facts is often the page's name, which is no label.
+        if not (opened.is_heading and piece.label == outline.heading):
+            self._push(opened)
 
     def _is_over(self, field: Field, label: Piece) -> bool:
         """Whether a field among others has its value, and a label of another kind is no part of it."""

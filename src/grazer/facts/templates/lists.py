@@ -84,7 +84,8 @@ def card_records(page: Page, outline: Outline, roles: Roles, taken: Sequence[Rec
 
 def _like_spans(outline: Outline) -> dict[int, list[Span]]:
     """Elements by shape. A heading counts with what follows it, up to the next."""
-    nodes, groups = outline.nodes, defaultdict(list)
+    nodes = outline.nodes
+    groups: defaultdict[int, list[Span]] = defaultdict(list)
     for parent, children in enumerate(outline.children[:-1]):
         if len(children) < 2:
             continue

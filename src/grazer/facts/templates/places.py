@@ -131,8 +131,8 @@ def learn_places(
     texts: defaultdict[str, list[str]] = defaultdict(list)
     examples: dict[str, Piece] = {}
     for outline, loose in sample:
-        found = {place: rest for place, *rest in reversed(list(placed(outline, loose, roles, rules)))}
-        for place, (start, end, piece) in found.items():
+        found = {each[0]: each for each in reversed(list(placed(outline, loose, roles, rules)))}
+        for place, start, end, piece in found.values():
             if not piece.marks & Mark.FURNITURE or piece.marks & Mark.HEADING:
                 texts[place].append(outline.text[start:end])
                 examples[place] = piece

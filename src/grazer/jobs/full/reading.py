@@ -61,7 +61,8 @@ def read_records(job: Job, shards: Sequence[Shard]) -> list[Stored]:
 
 def _sample(pages: Iterable[Page]) -> list[Page]:
     """The same pages whatever their order, and mostly the same when there are a few more."""
-    sample, size = [], 0
+    sample: list[Page] = []
+    size = 0
     for page in heapq.nsmallest(SAMPLE_PAGES, pages, key=lambda page: digest(page.url)):
         if size > SAMPLE_TEXT and len(sample) >= MIN_SAMPLE_PAGES:
             break
