@@ -135,7 +135,7 @@ def test_an_empty_view_says_what_to_run(client_of, kb, write_files, view, comman
 
 def test_deleted_results_are_explained(client_of, own_lights):
     shutil.rmtree(own_lights.path / "results")
-    assert "Nothing is lost" in client_of(own_lights).get("/api/table").json()["error"]["message"]
+    assert "grazer learn" in client_of(own_lights).get("/api/table").json()["error"]["message"]
 
 
 def test_an_upload_is_named_for_the_user_and_kept_in_its_own_folder(client):

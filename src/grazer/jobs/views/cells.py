@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -79,6 +80,11 @@ def load_cells(
 
     shown = [fact[3] for key in keys for fact in facts[key][:max_values]]
     evidence, counts = _evidence(db, f"{near} AND {one_of('fact_id', shown)}", max_evidence)
+
+    def rival(*fact: Any) -> Rival:
+        fields: list[Any] = [*fact, evidence[fact[0]], counts.get(fact[0], 0)]
+        return Rival(*fields)
+
     return [
         Cell(
             entity_id=key[0],
@@ -86,9 +92,7 @@ def load_cells(
             attribute=key[1],
             conflict=any(fact[1] for fact in rivals),
             doubtful=any(fact[2] for fact in rivals),
-            values=[
-                Rival(*(*fact[3:], evidence[fact[3]], counts.get(fact[3], 0))) for fact in rivals[:max_values]
-            ],
+            values=[rival(*fact[3:]) for fact in rivals[:max_values]],
             value_count=len(rivals),
         )
         for key in keys

@@ -75,7 +75,7 @@ def save_table(path: Path, query: TableQuery, out: Path) -> None:
     with knowledge(path) as db:
         columns, _ = _choose(db, query)
         body = ([row.entity, *map(_sheet_cell, row.cells, columns)] for row in _rows(db, columns, "true"))
-        rows = chain([["Entity", *map(_heading, columns)]], body)
+        rows = chain[Sequence[str | float]]([["Entity", *map(_heading, columns)]], body)
         if out.suffix == ".xlsx":
             write_xlsx(out, {"Table": rows})
         else:
