@@ -47,10 +47,12 @@ def test_the_catalog_keeps_empty_columns(seed, folder):
     ]
 
 
-def test_importing_again_replaces_a_table_and_keeps_the_ids(seed):
+def test_importing_again_replaces_a_table_and_keeps_the_ids(seed, caplog):
+    caplog.set_level("INFO", "grazer")
     before = seed("Name,Moons\nMars,3\nVenus,0\n")
     (mars,) = seed("Name,Moons\nMars,2\n")
     assert (mars["entity_id"], mars["facts"]) == (before[0]["entity_id"], [("Moons", "2")])
+    assert "replaces the seed table" in caplog.text
 
 
 def test_a_name_in_two_tables_is_one_entity(seed):
@@ -72,6 +74,7 @@ def test_several_columns_can_name_an_entity(seed):
 
 def test_row_numbers_are_not_names(seed):
     assert seed(",Planet\n0,Mars\n")[0]["name"] == seed("No.,Name\n1,Mars\n")[0]["name"] == "Mars"
+    assert seed("Rank,Planet\n1,Mars\n", entity_columns="Planet")[0]["name"] == "Mars"
     with pytest.raises(GrazerError, match="--entity-column"):
         seed("Rank,Planet\n1,Mars\n")
 

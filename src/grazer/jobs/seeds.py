@@ -8,7 +8,7 @@ from grazer.errors import GrazerError
 from grazer.jobs.stages import Job
 from grazer.store.folder import Folder
 from grazer.store.results import Stored
-from grazer.store.seeds import SeedTable, load_seeds, save_seeds
+from grazer.store.seeds import SeedTable, load_seeds, save_seeds, seed_tables
 from grazer.tables.layout import Layout, layout_of
 from grazer.tables.reading import read_table
 from grazer.tables.seeds import attributes_of, seeds_of, table_name
@@ -46,7 +46,15 @@ def store_table(folder: Folder, table: Table, layout: Layout) -> SeedTable:
             "%s has cells without a header, which are ignored. If a cell holds the delimiter, quote it.",
             table.place(beyond[0]),
         )
-    return save_seeds(folder, table_name(table), seeds, attributes_of(table, layout))
+    earlier = {each.name: each for each in seed_tables(folder)}
+    saved = save_seeds(folder, table_name(table), seeds, attributes_of(table, layout))
+    if (replaced := earlier.get(saved.name, saved)) != saved:
+        log.info(
+            "%s (%d entities, %d facts) replaces the seed table of that name (%d and %d). "
+            "To keep both, rename one.",
+            *(saved.name, saved.entities, saved.facts, replaced.entities, replaced.facts),
+        )
+    return saved
 
 
 def current_seeds(job: Job) -> Stored:

@@ -52,7 +52,8 @@ def layout_of(
     if pair and attribute == named[0] and table.column_among(_ENTITY_HEADERS) is None:
         pair = None  # A table of properties and their values, as an estate agent keeps.
     others = [column for column in named if column not in (alias, type_, *(pair or ()))] or named
-    names = tuple(map(table.column, entity_columns)) or (_name_column(table, others, long=bool(pair)),)
+    chosen = [entity_columns] if isinstance(entity_columns, str) else entity_columns
+    names = tuple(map(table.column, chosen)) or (_name_column(table, others, long=bool(pair)),)
     if pair:
         # In an export of facts, "type" is the value's.
         is_export = table.column_among(["fact id"]) is not None and not type_column

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -93,7 +94,7 @@ def load_facts(
     for position, facts in groupby(rows, lambda row: row[0]):
         known: Known = defaultdict(list)
         for row in facts:
-            fields = (*row[2:12], Source(*row[12:]) if row[12] else None)
+            fields: tuple[Any, ...] = (*row[2:12], Source(*row[12:]) if row[12] else None)
             known[row[1]].append(Candidate(*fields))
         yield position, known
 

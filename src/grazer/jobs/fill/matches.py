@@ -70,5 +70,5 @@ def _overridden(
         if usual and usual.attribute == attribute:
             matches[header] = replace(usual, by="user")
         else:
-            matches[header] = attribute and Match(attribute, "user")
+            matches[header] = Match(attribute, "user") if attribute else None
     return matches
