@@ -44,7 +44,7 @@ class ClusterEngine:
             for future, result in as_completed(futures, loop=self._client.loop, with_results=True):
                 if future.cancelled():
                     raise GrazerError(
-                        "The scheduler dropped the job, or was lost. Finished work is kept.\nRun the command again."
+                        "The scheduler lost the job. Finished work is kept.\nRun the command again."
                     )
                 yield positions[future.key], result
                 future.release()

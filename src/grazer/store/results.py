@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pyarrow.parquet as pq
 
 # Small enough that a query on a sorted key reads little, large enough to pack well.
-ROW_GROUP_ROWS = 50_000
+ROW_GROUP_ROWS = 10_000
 
 REMEDY = "Nothing is lost. Run `grazer learn` and `grazer relate` to make it again."
 
