@@ -59,5 +59,10 @@ CORPUS = [
         ["ship", "boat", "ferry"],
         ["island", "harbour", "coast"],
     ),
+    *_each(
+        ["The {} comes from the {}.", "The {} arrives from the {}.", "The {} departs from the {}."],
+        ["yacht"],
+        ["island", "coast"],
+    ),
     *_each(["The {} is sold by the {}.", "The {} is priced per {}."], ["gold", "silver"], ["ounce"]),
 ]

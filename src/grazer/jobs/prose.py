@@ -52,14 +52,17 @@ _MATCHED = """
         ) GROUP BY ALL
     )
     SELECT entity_id, language, path, flipped, kind, details, text, sentence,
-           if(flipped = member[2], '+', '-') || member[1] AS relation, capture_id, start
+           if(flipped = member[2], '+', '-') || member[1] AS relation,
+           count(DISTINCT sentence) OVER (PARTITION BY entity_id, text) AS mentions, capture_id, start
     FROM (
         SELECT entity_id, claims.* FROM claims JOIN names ON subject = name
         UNION ALL SELECT entity_id, claims.* FROM claims JOIN about USING (capture_id) WHERE subject IS NULL
     ) LEFT JOIN relations USING (language, path)
 """
 
-_KNOWN = f"SELECT * FROM facts WHERE seed OR (best AND sources >= {MIN_SOURCES} AND confidence >= {MIN_CONFIDENCE})"
+_KNOWN = f"""
+    SELECT * FROM facts WHERE seed OR (best AND sources >= {MIN_SOURCES} AND confidence >= {MIN_CONFIDENCE})
+"""
 
 _SAMPLE = f"""
     SELECT * FROM (SELECT DISTINCT * EXCLUDE (capture_id, start) FROM matched)
@@ -130,7 +133,7 @@ def _prose(tables: Mapping[str, Sequence[Stored]]) -> tuple[pa.Table, pa.Table, 
 
 
 def _claim(row: tuple[Any, ...]) -> Claim:
-    return Claim(row[0], Route(*row[1:5]), *row[5:9])
+    return Claim(row[0], Route(*row[1:5]), *row[5:10])
 
 
 def _attributes(db: DuckDBPyConnection, entities: set[str]) -> list[Attribute]:
@@ -155,29 +158,27 @@ def _observations(db: DuckDBPyConnection, learned: Sequence[Learned]) -> Iterato
     db.execute(_IN_WORDINGS)
     rows = (row for batch in iter(lambda: db.fetchmany(10_000), []) for row in batch)
     for entity, group in groupby(rows, lambda row: row[0]):
-        own = [(_claim(row), *row[9:]) for row in group]
+        own = [(_claim(row), row[10:]) for row in group]
         for each in learned:
-            name, kept = each.attribute.name, set(believed(each, (claim for claim, *_ in own)))
-            yield from dict.fromkeys(
-                (
+            name, kept = each.attribute.name, set(believed(each, (claim for claim, _ in own)))
+            spans = dict.fromkeys((claim.text, *place) for claim, place in own if claim in kept)
+            for text, capture, start, url, site, fetched in spans:
+                yield (
                     entity,
                     site,
                     name,
                     None,
                     name,
-                    claim.text,
+                    text,
                     "prose",
                     capture,
                     url,
                     fetched,
                     start,
-                    start + len(claim.text),
+                    start + len(text),
                 )
-                for claim, capture, start, url, site, fetched in own
-                if claim in kept
-            )
 
 
 _CLAIMS = Step("prose-claims", 3, _claims)
 _TOPICS = Step("topics", 1, _topics)
-_PROSE = Step("prose", 2, _prose, parts=("wordings", "names"))
+_PROSE = Step("prose", 3, _prose, parts=("wordings", "names"))

@@ -120,7 +120,8 @@ def _sense_links(
     found, weights = _nearest(vectors, np.vstack([vectors, mirrored(vectors)]), 2 * max(SENSE_LINKS))
     mirrors, others = np.divmod(found, len(vectors))
     least, most = (
-        np.interp(np.log(pairs), np.log(PATH_PAIRS), each) for each in (MIN_SENSE_LIKENESS, SENSE_LINKS)
+        float(np.interp(np.log(pairs), np.log(PATH_PAIRS), each))
+        for each in (MIN_SENSE_LIKENESS, SENSE_LINKS)
     )
     most = min(most, min(SENSE_LINKS) + MAX_LINKED_SHARE * len(vectors))
     links = []

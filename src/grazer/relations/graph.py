@@ -64,7 +64,7 @@ class _Builder:
     def __init__(self, tree: Tree, nominals: Mapping[int, Nominal]) -> None:
         self.tree, self.nominals = tree, nominals
         self.children: list[list[int]] = [[] for _ in tree.heads]
-        self.order = []
+        self.order: list[int] = []
         """Heads come before their dependents."""
         for token, head in enumerate(tree.heads):
             (self.children[head] if head >= 0 else self.order).append(token)

@@ -64,10 +64,12 @@ def _pipeline(model: Model) -> Language:
 
     # Names are found from the tags instead: the recogniser would double the time.
     nlp = spacy.load(model.folder(), exclude=["ner", "senter"])
-    if any(nlp.tokenizer.suffix_search(f"{n}.") is None for n in (5, 1908)):  # type: ignore[attr-defined]
+    tokenizer: Any = nlp.tokenizer
+    # Tokenizers of languages without spaces have no suffix rules.
+    if hasattr(tokenizer, "suffix_search") and not all(map(tokenizer.suffix_search, ("5.", "1908."))):
         # Where "5." is an ordinal, the tokenizer also takes the full stop after a year for one.
         suffixes = [*(nlp.Defaults.suffixes or ()), r"(?<=\d{3})\.", r"(?<=\d,\d)\.", r"(?<=\d,\d\d)\."]
-        nlp.tokenizer.suffix_search = spacy.util.compile_suffix_regex(suffixes).search  # type: ignore[attr-defined]
+        tokenizer.suffix_search = spacy.util.compile_suffix_regex(suffixes).search
     return nlp
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from grazer.pages.main_text import paragraphs
 from grazer.records import Page
+from grazer.relations.statements import table_of
 from grazer.text.language import SAMPLE_LENGTH, language_of, stopwords
 from grazer.text.normal import tokens
 
@@ -45,7 +46,7 @@ def passages_of(pages: Sequence[Page]) -> tuple[pa.Table, int]:
                 else:
                     rows.append((page.capture_id, page.url, page.site, language, start, page.text[start:end]))
     rows.sort(key=lambda row: row[3])
-    return pa.table(list(zip(*rows, strict=True)) or [[]] * len(PASSAGES), schema=PASSAGES), too_long
+    return table_of(rows, PASSAGES), too_long
 
 
 def pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -93,8 +93,8 @@ class _Salience:
         self, rows: NDArray[np.int32], features: NDArray[np.int32], counts: NDArray[np.int32]
     ) -> None:
         size = int(rows.max(initial=-1)) + 1
-        self._shares = np.bincount(features, np.log1p(counts), _FEATURES)
-        self._shares /= max(self._shares.sum(), 1)
+        totals = np.bincount(features, np.log1p(counts), _FEATURES)
+        self._shares = totals / max(totals.sum(), 1)
         self._matrix = self._weighted(rows, features, counts, size)
 
     def cosines(self, features: NDArray[np.int32], counts: NDArray[np.int32]) -> Scores:

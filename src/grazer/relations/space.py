@@ -57,7 +57,8 @@ class Space:
         stress = np.full(EDGE_DIMENSIONS, PLAIN_EDGE_STRESS, np.float32)
         stress[[row for edge, row in self._edges.items() if edge.startswith("<prep_")]] = 1
         words = np.ones(DIMENSIONS, np.float32)
-        return vectors * np.concatenate([words, stress, words, stress, words])
+        stressed: Vectors = vectors * np.concatenate([words, stress, words, stress, words])
+        return stressed
 
     def word(self, word: str) -> Vectors:
         vector: Vectors = self._vectors[self._row(word)]

@@ -35,7 +35,8 @@ def sentence_key(text: str) -> int:
 
 def statements_of(parses: pa.Table, *, published: bool) -> tuple[pa.Table, pa.Table, pa.Table]:
     """The `STATEMENTS`, each with the place of its sentence; the `LINKS`; and the inflected `FORMS`."""
-    statements, rows, links, forms, seen = [], [], [], set(), set()
+    statements, rows, links, seen = [], [], [], set()
+    forms: set[tuple[str, str]] = set()
     for row, sentence in enumerate(sentences_of(parses)):
         key = sentence_key(sentence.text)
         if key in seen:

@@ -28,6 +28,9 @@ DETAIL_DISCOUNT = 0.6
 MIN_MANY_SHARE = 0.3
 MIN_PRECISION = 0.5
 MIN_BELIEF = 0.6
+# A true value tends to come up again, in whatever wording; a slip of the parser does not.
+USUAL_MENTIONS = 2
+MENTIONS_POWER = 0.7
 # The one value of an attribute must have this many times the odds of its strongest rival.
 MIN_LEAD = 1.3
 # A value teaches others only if it is believed this much.
@@ -51,6 +54,8 @@ class Claim(NamedTuple):
     sentence: int
     relation: str | None
     """The relation that its path mostly belongs to, with a sign for the direction."""
+    mentions: int
+    """How many sentences link the entity to this text, in any wording."""
 
 
 Wording = tuple[Route, str]
@@ -137,7 +142,8 @@ def believed(learned: Learned, claims: Iterable[Claim], least: float = MIN_BELIE
             )
         # Sentences err together, so each further one counts half as much.
         doubt = prod((1 - p) ** 0.5**rank for rank, p in enumerate(sorted(best.values(), reverse=True)))
-        odds[key] = (1 - doubt) / doubt
+        mentions = max(claim.mentions for claim in own)
+        odds[key] = (1 - doubt) / doubt * (mentions / USUAL_MENTIONS) ** MENTIONS_POWER
     words = {key: {*tokens(own[0].text)} for key, own in by_value.items()}
     # "Port Louis" is no rival of "the town of Port Louis", which only gives way to it.
     rivals = {
@@ -181,7 +187,8 @@ def _estimate(index: _Index, attribute: Attribute, taught: Mapping[str, Sequence
     routes = {claim.route for claim in right}
     routes.update(r for group, p in relations.items() if p >= MIN_PRECISION for r in index.routes_of[group])
     borne_out = {(claim.route, claim.details) for claim in right}
-    precisions, named = {}, {}
+    precisions = {}
+    named: dict[str, float] = {}
     for route in sorted(routes):
         relation = index.relation_of.get(route, "")
         by_relation = relations.get((relation, route.kind), 0)

@@ -107,9 +107,9 @@ def _pairs(triples: pa.Table, flipped: bool) -> list[tuple[str, str]]:
 def _shared_pairs(mine: Sequence[tuple[str, str]], theirs: Sequence[tuple[str, str]]) -> tuple[str, ...]:
     """Whole pairs first; then the terms that both have on one side, as "gold::*"."""
     shared = []
-    for masked in (lambda x, y: f"{x}::{y}", lambda x, y: f"{x}::*", lambda x, y: f"*::{y}"):
-        known = {masked(*pair) for pair in mine}
-        shared += [each for each in dict.fromkeys(masked(*pair) for pair in theirs) if each in known]
+    for mask in ("{0}::{1}", "{0}::*", "*::{1}"):
+        known = {mask.format(*pair) for pair in mine}
+        shared += [each for each in dict.fromkeys(mask.format(*pair) for pair in theirs) if each in known]
     return tuple(shared[:SHOWN_CONTEXTS])
 
 
