@@ -105,6 +105,7 @@ def test_pages_of_one_kind_share_a_shape_and_differ_in_name():
         (".de", "https://www.schule.de:8443/", True),
         ("de", "https://de.example.org/de", False),
         ("a.example", "http://data.example/", False),
+        ("de", "doi:10.1000/182", False),
         ("https://Bücher.example/", "http://xn--bcher-kva.example/a", True),
     ],
 )

@@ -10,14 +10,6 @@ from grazer.cli.output import note, show
 if TYPE_CHECKING:
     from grazer.jobs.crawl import Crawled
 
-# fmt: off
-CRAWL_OPTIONS = (
-    "urls", "url_file", "url_pattern", "reference", "strategy", "language", "max_pages", "max_minutes",
-    "max_megabytes", "max_hops", "scope", "delay", "per_host", "timeout", "contact", "proxy", "allow_private",
-    "refresh",
-)
-# fmt: on
-
 crawl_options = together(
     click.argument("urls", metavar="[URL...]", nargs=-1),
     click.option("--url-file", type=PATH, metavar="FILE", help="Start URLs, one a line."),

@@ -98,13 +98,13 @@ class Candidates:
         self.cues[at[better], :2] = contexts[better][:, [0, CONTEXT_WORDS]]
         self._parents[at, self._count[at].astype(int) % PARENTS] = parent
         self._count[at] += 1
-        self._lower[at] += [sightings[position].anchor[:1].islower() for position in positions]
+        self._lower[at] += [sightings[position].anchor[:1].islower() for position in positions.tolist()]
         self._relevance[at] += relevance
         self._strength[at] += relevance**3
         self._siblings[at] += np.log(max(1, len(sightings)))
         self._company[at] += self._stats.company(contexts).mean(axis=1)
         padded = np.pad(known, max(NEIGHBOURS), constant_values=-1)
-        near = padded[positions[:, None] + max(NEIGHBOURS) + list(NEIGHBOURS)]
+        near = padded[positions[:, None] + max(NEIGHBOURS) + np.array(list(NEIGHBOURS), np.int64)]
         self._near[at] += (near >= 0) @ list(NEIGHBOURS.values())
         self._near_gain[at] += np.maximum(near, 0) @ list(NEIGHBOURS.values())
         return at, opened

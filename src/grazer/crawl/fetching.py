@@ -118,7 +118,9 @@ class Fetcher:
         self._timeout = timeout
         # aiohttp's own reading of the environment would also send the passwords of ~/.netrc.
         named = {"http": proxy, "https": proxy} if proxy else getproxies()
-        self._proxies = {key: checked_proxy(named[key]) for key in ("http", "https") if key in named}
+        self._proxies: dict[str, URL] = {
+            key: checked_proxy(named[key]) for key in ("http", "https") if key in named
+        }
         self._bypasses = lru_cache(10_000)(lambda host: not proxy and proxy_bypass(host))
         self._proxy_worked = False
         guard = _PublicResolver(resolver or aiohttp.ThreadedResolver(), self._may_be_private)

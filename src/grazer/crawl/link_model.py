@@ -45,7 +45,8 @@ WEIGHT_VARIANCE = 0.08
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    return chances
 
 
 class LinkModel:

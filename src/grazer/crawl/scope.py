@@ -15,12 +15,13 @@ class Scope:
     """Hosts, domains and top-level domains, each with all that lies under it. Empty means everywhere."""
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
-        self._endings = tuple(f".{_host_in(entry)}" for entry in entries)
+        listed = [entries] if isinstance(entries, str) else entries
+        self._endings = tuple(f".{_host_in(entry)}" for entry in listed)
 
     def __contains__(self, url: str) -> bool:
         if not self._endings:
             return True
-        host = f".{host_of(url)}"
+        host = f".{host_of(url)}" if "://" in url else ""
         return host.endswith(self._endings) or host.rpartition(":")[0].endswith(self._endings)
 
 

@@ -51,7 +51,8 @@ class WordStats:
 
     def spread(self, ids: Ids) -> Floats:
         """The log of how many pages have the word. One that is everywhere names nothing in particular."""
-        return np.log(self._pages[ids] + 0.5, dtype=np.float64)
+        spread: Floats = np.log(self._pages[ids] + 0.5, dtype=np.float64)
+        return spread
 
     def company(self, ids: Ids) -> Floats:
         """The mean relevance of the pages on which the word stands out."""

@@ -1,9 +1,12 @@
 """The crawl evaluation of the Remus paper (§4.1): which harvest models held-out text of the topic best?"""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 from grazer.crawl.topic import topic_text
 from grazer.errors import NotFoundError, UsageError
@@ -16,7 +19,13 @@ from grazer.store.folder import reading
 from grazer.store.visits import reference_texts, urls_in_order
 from grazer.text.ngram import BOUNDARY, Ids, KneserNey, Vocabulary
 
+log = logging.getLogger(__name__)
+
 FIRST_SIZE = 25
+# A document with this share of a held-out text's phrases is a copy of it, such as its PDF edition. A model
+# that has read the test measures nothing.
+PHRASE_WORDS = 8
+COPIED_SHARE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +57,21 @@ def compare(
     # a harvest cannot gain by being full of unknown words.
     vocabulary = Vocabulary(tests)
     test = vocabulary.encode("\n".join(tests))
+    test_phrases = [_phrases(vocabulary.encode(text)) for text in tests]
     topic = Vocabulary(references or tests)
     topic_model = KneserNey([topic.encode(text) for text in references or tests], len(topic))
     measurements, histories = [], {}
     for each in paths:
         name = each.name if [other.name for other in paths].count(each.name) == 1 else str(each)
         harvest: list[Ids] = []
+        seen: set[str] = set()
         histories[name] = history = list[tuple[float, float]]()
-        for text in _texts(each, max(sizes, default=None)):
-            harvest.append(vocabulary.encode(text))
+        for url, text in _texts(each, max(sizes, default=None)):
+            ids = vocabulary.encode(text, seen)
+            if _holds_one_of(ids, test_phrases):
+                log.warning("%s in %s holds held-out text, so no model is trained on it.", url, name)
+                ids = ids[:0]
+            harvest.append(ids)
             if plot and len(encoded := topic.encode(text)):
                 history.append((len(harvest), topic_model.perplexity(encoded)))
         for size in _sizes(sizes, len(harvest)):
@@ -76,6 +91,22 @@ def compare(
     return measurements
 
 
+def _phrases(ids: Ids) -> Ids:
+    """A hash of each distinct run of words."""
+    words = ids[ids != BOUNDARY]
+    runs = max(0, len(words) - PHRASE_WORDS + 1)
+    hashes = np.zeros(runs, np.int64)
+    for offset in range(PHRASE_WORDS):
+        hashes = hashes * 1_000_003 + words[offset : offset + runs]
+    return np.unique(hashes)
+
+
+def _holds_one_of(ids: Ids, texts: Sequence[Ids]) -> bool:
+    found = set(_phrases(ids).tolist())
+    possible = (phrases for phrases in texts if len(found) > COPIED_SHARE * len(phrases))
+    return any(len(found.intersection(each.tolist())) > COPIED_SHARE * len(each) for each in possible)
+
+
 def _references(paths: Sequence[Path]) -> list[str]:
     """The first that any of the knowledge bases has, so that all are plotted on one scale."""
     found = []
@@ -85,14 +116,14 @@ def _references(paths: Sequence[Path]) -> list[str]:
     return next(filter(None, found), [])
 
 
-def _texts(path: Path, limit: int | None) -> Iterator[str]:
+def _texts(path: Path, limit: int | None) -> Iterator[tuple[str, str]]:
     with reading(path) as folder:
         urls = list(islice(urls_in_order(folder), limit))
         if not urls:
             raise NotFoundError(f"{path} holds no documents.\nFill it with `grazer crawl` or `grazer add`.")
         for url in tracked(urls, path.name, len(urls)):
             if capture := latest_capture(folder, url):
-                yield topic_text(load_page(capture))
+                yield url, topic_text(load_page(capture))
 
 
 def _sizes(asked: Sequence[int], total: int) -> list[int]:

@@ -29,11 +29,19 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._ids) + 2
 
-    def encode(self, text: str) -> Ids:
-        """The ids of a text's words, with a `BOUNDARY` after each sentence."""
+    def encode(self, text: str, seen: set[str] | None = None) -> Ids:
+        """The ids of a text's words, with a `BOUNDARY` after each sentence.
+
+        With `seen`, a sentence counts only the first time. Copies would make the discounts far too small.
+        """
         ids = []
         for sentence in _SENTENCE_BREAK.split(text):
-            if words := tokens(sentence):
+            words = tokens(sentence)
+            if seen is not None:
+                if (written := " ".join(words)) in seen:
+                    continue
+                seen.add(written)
+            if words:
                 ids += [self._ids.get(word, UNKNOWN) for word in words]
                 ids.append(BOUNDARY)
         return np.array(ids, np.int64)
@@ -106,4 +114,4 @@ def _level(keys: Ids, counts: Ids, size: int, contexts: int) -> _Level:
     context = keys // size
     totals = np.maximum(np.bincount(context, counts, contexts), 1)
     kept = np.maximum(counts - discount, 0) / totals[context]
-    return _Level(keys, kept, 1 - np.bincount(context, kept, contexts))
+    return _Level(keys, kept, 1 - np.bincount(context, kept, contexts).astype(np.float64))

@@ -142,3 +142,11 @@ def test_compare_shows_the_focused_harvest_to_model_the_topic_better(
     assert len(dots) == 4 + 2 * 40
     with pytest.raises(UsageError, match=r"plot\.svg"):
         kb.compare(held_out=held_out, plot=tmp_path / "plot.png")
+
+
+def test_compare_does_not_train_on_a_copy_of_the_held_out_text(kb, write_files, caplog):
+    test = prose("bird", "unseen")
+    kb.add(write_files({"copy.txt": f"{prose('bank', 1)} {test}", "other.txt": "The heron."}), workers=1)
+    (found,) = kb.compare(held_out=write_files({"test.txt": test}, "held-out"))
+    assert (found.documents, found.tokens) == (2, 2)
+    assert "copy.txt in kb holds held-out text" in caplog.text

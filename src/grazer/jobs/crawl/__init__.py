@@ -75,10 +75,20 @@ def crawl(
     is finished only when that last call has returned.
     """
     options = Options(
-        *(strategy, max_pages, max_minutes, max_megabytes, max_hops),
-        (scope,) if isinstance(scope, str) else tuple(scope),
-        language.replace("_", "-").partition("-")[0].lower() if language else None,
-        *(delay, timeout, per_host, proxy, contact, allow_private, refresh),
+        strategy=strategy,
+        max_pages=max_pages,
+        max_minutes=max_minutes,
+        max_megabytes=max_megabytes,
+        max_hops=max_hops,
+        scope=scope,
+        language=language.replace("_", "-").partition("-")[0].lower() if language else None,
+        delay=delay,
+        timeout=timeout,
+        per_host=per_host,
+        proxy=proxy,
+        contact=contact,
+        allow_private=allow_private,
+        refresh=refresh,
     )
     given = starts.given_urls(urls)
     given += starts.urls_in_file(Path(url_file)) if url_file else []

@@ -29,7 +29,7 @@ from grazer.store.warc import read_response
 
 # With the caps below, this many requests hold under 2 GB at worst.
 REQUESTS_AT_ONCE = 16
-MAX_PDF_BYTES = 100 * 2**20
+MAX_FETCHED_PDF_BYTES = 100 * 2**20
 # Anything else that may take long to read is read in a thread, so that other requests do not time out.
 MAX_INLINE_BYTES = 2**20
 # Leads that need no request are cleared in batches, between which the loop draws breath.
@@ -172,7 +172,7 @@ def _cap(lead: Lead, content_type: str, beginning: bytes) -> int:
     media = media_of(content_type, beginning)
     if lead.kind == Kind.SITEMAP or (media is None and lead.hops == 0 and looks_like_sitemap(beginning)):
         return MAX_SITEMAP_BYTES
-    return MAX_PDF_BYTES if media == "pdf" else MAX_MARKUP_BYTES if media else 0
+    return MAX_FETCHED_PDF_BYTES if media == "pdf" else MAX_MARKUP_BYTES if media else 0
 
 
 def _validators(capture: Capture) -> dict[str, str]:

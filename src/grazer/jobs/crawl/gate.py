@@ -44,10 +44,10 @@ class Gate:
                 return partial(self._unreachable, lead, reply)
             target = resolve(url, reply.location) if reply.location else None
             if target is None or canonical(target) is None:
-                break
+                # A missing or forbidden file has no body here, which allows everything.
+                return partial(self._enter, lead, Robots(reply.body))
             url = target
-        # A missing or forbidden file allows everything, and so do redirects without end.
-        return partial(self._enter, lead, Robots(reply.body))
+        return partial(self._enter, lead, Robots())
 
     def _enter(self, lead: Lead, robots: Robots) -> None:
         origin, host = origin_of(lead.url), self._agenda.host(lead.host)

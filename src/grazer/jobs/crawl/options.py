@@ -1,5 +1,6 @@
 """The settings of a crawl, checked before anything is written."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -17,7 +18,7 @@ class Options:
     max_minutes: float | None
     max_megabytes: float | None
     max_hops: int
-    scope: tuple[str, ...]
+    scope: Sequence[str]
     language: str | None
     delay: float
     timeout: float
