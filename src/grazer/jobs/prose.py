@@ -161,8 +161,8 @@ def _observations(db: DuckDBPyConnection, learned: Sequence[Learned]) -> Iterato
         own = [(_claim(row), row[10:]) for row in group]
         for each in learned:
             name, kept = each.attribute.name, set(believed(each, (claim for claim, _ in own)))
-            spans = dict.fromkeys((claim.text, *place) for claim, place in own if claim in kept)
-            for text, capture, start, url, site, fetched in spans:
+            spans = dict.fromkeys((claim.text, place) for claim, place in own if claim in kept)
+            for text, (capture, start, url, site, fetched) in spans:
                 yield (
                     entity,
                     site,
