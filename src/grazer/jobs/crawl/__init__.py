@@ -23,6 +23,7 @@ from grazer.store.frontier import Frontier, Kind, Lead, State
 from grazer.store.runs import Run
 from grazer.store.seeds import load_seeds, seed_tables, seed_urls
 from grazer.store.visits import replace_reference_texts
+from grazer.text.language import language_code
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ def crawl(
         max_megabytes=max_megabytes,
         max_hops=max_hops,
         scope=scope,
-        language=language.replace("_", "-").partition("-")[0].lower() if language else None,
+        language=language_code(language) if language else None,
         delay=delay,
         timeout=timeout,
         per_host=per_host,

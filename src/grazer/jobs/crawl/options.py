@@ -41,10 +41,3 @@ class Options:
         Scope(self.scope)
         if self.proxy:
             checked_proxy(self.proxy)
-        if self.language:
-            import py3langid
-
-            if self.language not in dict(py3langid.rank("")):
-                raise UsageError(
-                    f"{self.language} is no language that grazer knows.\nGive a code such as de or en."
-                )
