@@ -67,7 +67,8 @@ def test_the_spreadsheet_tutorial():
 def test_the_corpus_tutorial(write_files):
     moons = {"Jupiter": ["Europa", "Kallisto"], "Saturn": ["Titan", "Rhea"], "Uranus": ["Oberon", "Miranda"]}
     texts = {
-        moon: f"Der Mond {moon} umkreist den Planeten {planet}. Der Mond {moon} umrundet den Planeten {planet}. "
+        moon: f"Der Mond {moon} umkreist den Planeten {planet}. "
+        f"Der Mond {moon} umrundet den Planeten {planet}. "
         f"Die Astronomen beobachten {moon} mit einem Fernrohr, und eine Sonde hat {moon} fotografiert."
         for planet, own in moons.items()
         for moon in own
