@@ -1,5 +1,7 @@
 """The Arrow tables that pass between rooms on the way from seeds to fused facts."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
 SEEDS = pa.schema(
@@ -44,3 +46,7 @@ OBSERVATIONS = pa.schema(
     ]
 )
 """One row per value seen on a page, before fusion. `text` is `page.text[start:end]`."""
+
+
+def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
+    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()

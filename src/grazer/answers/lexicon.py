@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from grazer.relations.words import DIMENSIONS, Vectors, unpacked
+from grazer.relations.words import DIMENSIONS, unpacked
+from grazer.text.vectors import Vectors
 
 # The count at which a word says half as much as one never seen, as a share of all words' counts.
 HALF_RARITY_SHARE = 1e-4

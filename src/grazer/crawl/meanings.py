@@ -5,7 +5,8 @@ from itertools import islice
 import numpy as np
 
 from grazer.crawl.words import Floats, Ids, common_words
-from grazer.text.encoder import Encoder, Vectors
+from grazer.text.encoder import Encoder
+from grazer.text.vectors import Vectors
 
 # The vectors that are kept: of the latest links, and of the latest pages.
 LINKS = 4096

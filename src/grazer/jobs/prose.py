@@ -12,8 +12,8 @@ from grazer import schemas
 from grazer.jobs.stages import Job, Step
 from grazer.relations.claims import CLAIMS, claims_of, topic_names
 from grazer.relations.notation import wording
-from grazer.relations.statements import table_of
 from grazer.relations.wordings import Attribute, Claim, Learned, Route, believed, learn_wordings
+from grazer.schemas import table_of
 from grazer.store.query import query
 from grazer.store.results import Stored, current
 from grazer.values import Value, parse

@@ -11,7 +11,8 @@ import pyarrow as pa
 from grazer.relations.graph import Edge, Graph, graph_of
 from grazer.relations.paths import COLLAPSED_EDGES, close_edges, particulars, walks
 from grazer.relations.sentences import Sentence, sentences_of
-from grazer.relations.statements import sentence_key, table_of
+from grazer.relations.statements import sentence_key
+from grazer.schemas import table_of
 from grazer.text.normal import normal
 
 CLAIMS = pa.schema(

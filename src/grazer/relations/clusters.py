@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from grazer.relations.space import WIDTH, Balance, Space, joined, mirrored, parted
 from grazer.relations.whispers import Integers, whisper
-from grazer.relations.words import Vectors, encoded, unit
+from grazer.relations.words import encoded
+from grazer.text.vectors import Vectors, unit
 
 BALANCE = Balance(terms=0.25, edges=0.5, words=0.25)
 

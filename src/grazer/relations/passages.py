@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from grazer.pages.main_text import paragraphs
 from grazer.records import Page
-from grazer.relations.statements import table_of
+from grazer.schemas import table_of
 from grazer.text.language import SAMPLE_LENGTH, language_of, stopwords
 from grazer.text.normal import tokens
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from grazer.relations.notation import inverse
 from grazer.relations.space import WIDTH, Balance, Space, joined, mirrored
-from grazer.relations.words import DIMENSIONS, Vectors, encoded
+from grazer.relations.words import DIMENSIONS, encoded
+from grazer.text.vectors import Vectors
 
 BALANCE = Balance(terms=0.45, edges=0.25, words=0.3)
 # A pair's vector is the mean of its commonest triples.

@@ -15,7 +15,8 @@ from grazer.relations.nominals import head_word
 from grazer.relations.notation import inverse
 from grazer.relations.similar_wordings import Roles, WordingLikeness
 from grazer.relations.space import EDGE_DIMENSIONS, Balance, Space, mirrored, parted
-from grazer.relations.words import Vectors, encoded, unit, unpacked
+from grazer.relations.words import encoded, unpacked
+from grazer.text.vectors import Vectors, unit
 
 Scores = NDArray[np.float64]
 

@@ -15,7 +15,8 @@ from scipy.sparse import csr_array
 
 from grazer.relations.nominals import head_word
 from grazer.relations.notation import end_edges, main_word
-from grazer.relations.words import DIMENSIONS, Vectors, encoded, unit, unpacked
+from grazer.relations.words import DIMENSIONS, encoded, unpacked
+from grazer.text.vectors import Vectors, unit
 
 EDGE_DIMENSIONS = 40
 SIDE = DIMENSIONS + EDGE_DIMENSIONS

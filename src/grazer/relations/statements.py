@@ -1,6 +1,6 @@
 """What sentences say: pairs of nominals with the path between them, and the words' own contexts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pyarrow as pa
 
@@ -8,6 +8,7 @@ from grazer.relations.graph import Graph, graph_of, plain_graph_of
 from grazer.relations.nominals import head_word
 from grazer.relations.paths import collapsed_walks, published_walks
 from grazer.relations.sentences import sentences_of
+from grazer.schemas import table_of
 from grazer.text.digests import digest
 from grazer.text.normal import normal
 
@@ -57,10 +58,6 @@ def statements_of(parses: pa.Table, *, published: bool) -> tuple[pa.Table, pa.Ta
     for name in places.column_names:
         found = found.append_column(name, places[name])
     return found, table_of(links, LINKS), table_of(sorted(f for f in inflected if f[0] != f[1]), FORMS)
-
-
-def table_of(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
 
 
 def _links(graph: Graph) -> Iterator[tuple[str, str, str]]:

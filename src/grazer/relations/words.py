@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Vectors = NDArray[np.float32]
+from grazer.text.vectors import Vectors, unit
 
 DIMENSIONS = 80
 # Flattens the contexts' frequencies, since plain PMI overrates rare ones (Levy, Goldberg and Dagan, 2015).
@@ -40,13 +40,6 @@ def encoded(column: pa.ChunkedArray) -> tuple[list[str], NDArray[np.intp]]:
     """The distinct strings in order of appearance, and each row's position among them."""
     coded = column.combine_chunks().dictionary_encode()
     return coded.dictionary.to_pylist(), coded.indices.to_numpy().astype(np.intp)
-
-
-def unit(vectors: NDArray[np.floating]) -> Vectors:
-    """Each row at length 1, or 0 if it was."""
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    scaled: Vectors = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32, copy=False)
-    return scaled
 
 
 def packed(vectors: Vectors) -> pa.Array:

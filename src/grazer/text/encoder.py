@@ -9,11 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grazer.errors import GrazerError
-
-Vectors = NDArray[np.float32]
+from grazer.text.vectors import Vectors, unit
 
 SETTING = "GRAZER_ENCODER"
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -87,12 +85,6 @@ class Encoder:
         ids = np.array([[self._opening, *pieces[:MAX_PIECES], self._closing]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return [states[0] for states in self._session.run(layers, inputs)]
-
-
-def unit(vectors: Vectors) -> Vectors:
-    """Scaled to length 1 along the last axis. Zeros stay zeros."""
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
 
 
 def load_encoder(language: str = LANGUAGE) -> Encoder | None:

@@ -11,7 +11,8 @@ from grazer.answers.classify.kernel import Features, View, label_scores
 from grazer.answers.classify.marks import Instance
 from grazer.answers.classify.views import corpus_views, encoder_views, word_views
 from grazer.answers.lexicon import Lexicon
-from grazer.text.encoder import Encoder, Vectors
+from grazer.text.encoder import Encoder
+from grazer.text.vectors import Vectors
 
 Label = TypeVar("Label", bound=Hashable)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from grazer.text.encoder import Vectors, unit
+from grazer.text.vectors import Vectors, unit
 
 View = list[str] | Vectors
 """A bag of features, or a unit vector."""

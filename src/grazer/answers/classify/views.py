@@ -6,7 +6,8 @@ import numpy as np
 
 from grazer.answers.classify.marks import Instance, ancestors
 from grazer.answers.lexicon import Lexicon
-from grazer.text.encoder import Encoder, Vectors, unit
+from grazer.text.encoder import Encoder
+from grazer.text.vectors import Vectors, unit
 
 # With fewer letters than this in common, two verbs are different words.
 VERB_LETTERS = 6

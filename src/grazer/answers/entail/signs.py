@@ -10,7 +10,8 @@ import numpy as np
 from grazer.answers.entail.reading import Reading
 from grazer.answers.lexicon import Lexicon
 from grazer.answers.words import form_likeness
-from grazer.text.encoder import Encoder, Vectors
+from grazer.text.encoder import Encoder
+from grazer.text.vectors import Vectors
 
 # Words that look this much alike are taken for the same word.
 MIN_LIKENESS = 0.6

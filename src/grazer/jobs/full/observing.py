@@ -7,9 +7,9 @@ import pyarrow as pa
 from msgspec import Struct, msgpack
 
 from grazer.facts.entities.outcomes import Outcome
-from grazer.jobs.full.reading import STRUCTURE, table_of
+from grazer.jobs.full.reading import STRUCTURE
 from grazer.jobs.stages import Step
-from grazer.schemas import OBSERVATIONS
+from grazer.schemas import OBSERVATIONS, table_of
 from grazer.store.page_files import load_pages
 from grazer.store.results import Stored
 

@@ -14,6 +14,7 @@ from grazer.facts.templates.site import PageTemplate, SiteReader, learn_site
 from grazer.jobs.pages import Shard
 from grazer.jobs.stages import Job, Step
 from grazer.records import Page
+from grazer.schemas import table_of
 from grazer.store.page_files import load_pages
 from grazer.store.results import Stored
 from grazer.text.digests import digest
@@ -113,10 +114,6 @@ class _Tables:
             (number, v.field, v.label, v.doubt, v.kind, text[v.start : v.end], v.start, v.end)
             for v in record.values
         ]
-
-
-def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
-    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
 
 
 _LEARN = Step("sampled", VERSION, _learn)

@@ -16,9 +16,8 @@ from grazer.facts.entities.relevance import Relevance
 from grazer.facts.entities.resolution import Resolution
 from grazer.facts.templates.names import ANCHORS
 from grazer.jobs.full.observing import Link, Orders
-from grazer.jobs.full.reading import table_of
 from grazer.jobs.stages import Step
-from grazer.schemas import ENTITIES
+from grazer.schemas import ENTITIES, table_of
 from grazer.store.results import Stored
 
 # Up to here every seed is compared, also those that only their facts could connect to a page.

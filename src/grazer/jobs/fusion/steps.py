@@ -15,6 +15,7 @@ from grazer.jobs.fusion.claims import Claims
 from grazer.jobs.sql import one_of
 from grazer.jobs.stages import Step
 from grazer.jobs.verdicts import place
+from grazer.schemas import table_of
 from grazer.store.corrections import Entry
 from grazer.store.query import query
 from grazer.store.results import Stored
@@ -130,7 +131,7 @@ def _place(
     ruled = (entry.id for entry in rulings if all(fields.intersection(each.fields) for each in entry.targets))
     applying = {*places, *regrouped, *ruled}
     rows = [(entry.id, entry.id in applying, *places.get(entry.id, (None, None))) for entry in corrections]
-    return pa.table(list(zip(*rows, strict=True)), schema=tables.PLACEMENTS)
+    return table_of(rows, tables.PLACEMENTS)
 
 
 def _table(db: DuckDBPyConnection, sql: str) -> pa.Table:

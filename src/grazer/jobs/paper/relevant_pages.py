@@ -8,6 +8,7 @@ from grazer.facts.paper import relevance
 from grazer.facts.paper.pagerank import pagerank
 from grazer.facts.paper.relevance import OVER_THE_CAP, RELEVANT, Clue
 from grazer.jobs.stages import Job, Step
+from grazer.schemas import table_of
 from grazer.store.page_files import load_pages
 from grazer.store.query import query
 from grazer.store.results import Stored
@@ -16,10 +17,6 @@ from grazer.text.normal import normal
 
 def _schema(*names: str) -> pa.Schema:
     return pa.schema((name, pa.list_(pa.string()) if name == "clues" else pa.string()) for name in names)
-
-
-def _table(schema: pa.Schema, rows: Sequence[Sequence[object]]) -> pa.Table:
-    return pa.table([[row[column] for row in rows] for column in range(len(schema))], schema=schema)
 
 
 _PAGES = _schema("file", "capture_id", "address")
@@ -43,7 +40,7 @@ def _survey(file: Stored) -> tuple[pa.Table, pa.Table, pa.Table]:
         pages.append((file.key, page.capture_id, relevance.address(page.url)))
         links += sorted((page.capture_id, *anchor) for anchor in relevance.anchors(page))
         own += sorted((page.capture_id, *clue) for clue in relevance.own_clues(page))
-    return _table(_PAGES, pages), _table(_LINKS, links), _table(_OWN_CLUES, own)
+    return table_of(pages, _PAGES), table_of(links, _LINKS), table_of(own, _OWN_CLUES)
 
 
 def _parts(surveys: Sequence[Stored]) -> dict[str, Sequence[Stored]]:
@@ -60,7 +57,7 @@ def _match(surveys: Sequence[Stored], seeds: Stored) -> pa.Table:
         if name
     ]
     with query(threads=1, **_parts(surveys)) as db:
-        db.register("names", _table(_NAMES, names))
+        db.register("names", table_of(names, _NAMES))
         return db.sql("""
             SELECT file, pages.capture_id, 'anchor' AS kind, name, entity_id
             FROM links JOIN names USING (name) JOIN pages ON address = target
@@ -79,7 +76,7 @@ def _judge(file: Stored, clues: Stored) -> pa.Table:
         for page in load_pages(file, (), only=found)
         for verdict in relevance.judge(page.text, map(Clue._make, found[page.capture_id]))
     ]
-    return _table(_VERDICTS, rows)
+    return table_of(rows, _VERDICTS)
 
 
 def _cap(verdicts: Sequence[Stored], surveys: Sequence[Stored], seeds: Stored, cap: int) -> pa.Table:

@@ -13,8 +13,8 @@ from grazer.jobs.pages import page_files, parse_pages
 from grazer.jobs.relate.choice import choose_models, named_models
 from grazer.jobs.relate.clusters import with_clusters, without_clusters
 from grazer.jobs.relate.counts import count_statements, find_statements
+from grazer.jobs.relate.jobimtext import salient_features
 from grazer.jobs.relate.parses import find_prose, parse_prose
-from grazer.jobs.relate.published import salient_features
 from grazer.jobs.relate.summary import summarise
 from grazer.jobs.relate.vectors import index_items, learn_words
 from grazer.jobs.stages import Job, start_job

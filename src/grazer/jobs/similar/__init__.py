@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grazer.jobs.relations import related
-from grazer.jobs.similar import backed_off, published
+from grazer.jobs.similar import backed_off, jobimtext
 from grazer.jobs.similar.lookup import Neighbour, PairQuery, find_pair, find_path
 from grazer.relations.phrasing import Pair, read_query
 from grazer.store.folder import reading
@@ -22,7 +22,7 @@ def similar(path: Path, query: str, *, limit: int = 10) -> list[Neighbour]:
             item = find_pair(db, typed) if isinstance(typed, Pair) else find_path(db, typed)
         kind = "pair" if isinstance(item, PairQuery) else "path"
         if features := current(folder, f"{kind}_features"):
-            return published.neighbours(features, item, limit)
+            return jobimtext.neighbours(features, item, limit)
         # Each of these has a file for each language, in the order of their codes.
         position = sorted(current(folder, "models")[0].read()["language"].to_pylist()).index(item.language)
         triples, words, vectors = (

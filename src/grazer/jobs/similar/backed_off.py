@@ -21,9 +21,10 @@ from grazer.relations.similar_pairs import (
 )
 from grazer.relations.similar_paths import MIN_PATH_SCORE, PATH_TRIPLES, PathIndex
 from grazer.relations.space import Space
-from grazer.relations.words import Vectors, unpacked
+from grazer.relations.words import unpacked
 from grazer.store.query import query
 from grazer.store.results import Stored
+from grazer.text.vectors import Vectors
 
 _OF_PAIRS = """
     SELECT position, pairs.x, path, pairs.y, count, triples.x <> pairs.x AS flipped
