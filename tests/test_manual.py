@@ -20,7 +20,7 @@ DOCS = ROOT / "docs"
 
 
 def command_reference():
-    root = click.Context(cli, info_name="grazer", terminal_width=100, max_content_width=100)
+    root = click.Context(cli, info_name="grazer", terminal_width=100, **cli.context_settings)
     parts = [
         "# Commands\n\nThis page is generated from `--help`. Results go to stdout and all else to stderr. "
         "The exit status is 0 for\nsuccess, 1 for a failure and 2 for a wrong call.\n"
@@ -67,8 +67,8 @@ def test_the_spreadsheet_tutorial():
 def test_the_corpus_tutorial(write_files):
     moons = {"Jupiter": ["Europa", "Kallisto"], "Saturn": ["Titan", "Rhea"], "Uranus": ["Oberon", "Miranda"]}
     texts = {
-        moon: f"Der Mond {moon} umkreist den Planeten {planet}. "
-        f"Der Mond {moon} umrundet den Planeten {planet}. "
+        moon: f"Der Mond {moon} umkreist den {planet}. "
+        f"Der Mond {moon} umrundet den {planet}. Der Planet ist groß. "
         f"Die Astronomen beobachten {moon} mit einem Fernrohr, und eine Sonde hat {moon} fotografiert."
         for planet, own in moons.items()
         for moon in own

@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from grazer.errors import UnreadableError
 
@@ -24,4 +24,5 @@ def parse_html(markup: str) -> LexborHTMLParser:
             depth = max(0, depth - 1) if closes else depth + 1
             if depth > MAX_OPEN_TAGS:
                 raise UnreadableError("nested too deeply", f"over {MAX_OPEN_TAGS:,} tags are open at once")
-    return LexborHTMLParser(markup)
+    # Mutation events only mirror form controls, and cost a sixth of the time.
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)

@@ -1,6 +1,7 @@
 """One pass over a DOM tree that lays out its text and notes the structure as spans."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -31,6 +32,10 @@ _MARKS = {
 }
 # fmt: on
 _KEPT_EMPTY = frozenset({"td", "th", "tr", "br", "hr", "dd", "body"})
+# The parser moves any text out of these, so only white space is left.
+_TEXTLESS = frozenset({"table", "thead", "tbody", "tr"})
+# These matter only where they carry microdata.
+_VOID = frozenset({"img", "input", "meta", "link", "wbr"})
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "menu"})
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
@@ -105,7 +110,7 @@ class Walk:
         inline = tag in INLINE
         if not inline:
             self._gap = "\n"
-        elif attributes and _is_hidden(attributes):
+        elif "hidden" in attributes or ("style" in attributes and _hides(attributes["style"] or "")):
             # Hidden inline text is a sort key. Hidden blocks are tabs and folded sections, and are read.
             return
         raised = False
@@ -114,7 +119,8 @@ class Walk:
             if _is_footnote(element, text):
                 return
             raised = _EXPONENT.fullmatch(text) is not None
-        marks |= _MARKS.get(tag, 0)
+        elif tag in _MARKS:
+            marks |= _MARKS[tag]
         scope = self._scope
         href = None
         if attributes:
@@ -128,12 +134,13 @@ class Walk:
         nodes, blocks = self.nodes, self.blocks
         index, first = len(nodes), len(blocks)
         nodes.append(_OPEN)
+        is_code = marks & Mark.CODE
         joins = False  # Only a comment lies between this text node and the last.
-        for child in element.iter(include_text=True):
+        for child in element.iter(include_text=tag not in _TEXTLESS):
             child_tag = child.tag
             if child_tag == "-text":
                 raw = child.text_content or ""
-                if marks & Mark.CODE and "\n" in raw:
+                if is_code and "\n" in raw:
                     self._write_lines(child, raw, index, marks)
                 elif raw.isspace() or not raw:
                     self._gap = self._gap or " "
@@ -148,7 +155,8 @@ class Walk:
                     if raw[-1].isspace():
                         self._gap = " "
             elif child_tag not in _UNSEEN:
-                self._element(child, child_tag, index, marks, depth + 1)  # type: ignore[arg-type]
+                if child_tag not in _VOID or self._scope:
+                    self._element(child, child_tag, index, marks, depth + 1)  # type: ignore[arg-type]
                 joins = False
 
         last = len(blocks)
@@ -192,9 +200,9 @@ class Walk:
 _OPEN = Node(-1, "", "", "", 0, 0)
 
 
-def _is_hidden(attributes: Attributes) -> bool:
-    style = attributes.get("style")
-    return "hidden" in attributes or (style is not None and _HIDING.search(style) is not None)
+@lru_cache(maxsize=1024)
+def _hides(style: str) -> bool:
+    return _HIDING.search(style) is not None
 
 
 def _is_footnote(sup: LexborNode, text: str) -> bool:
@@ -204,6 +212,7 @@ def _is_footnote(sup: LexborNode, text: str) -> bool:
     return link is not None and link.tag == "a" and link.text().strip() == text
 
 
+@lru_cache(maxsize=1024)
 def _span(written: str | None) -> int:
     if not written or not (digits := written.strip()).isdecimal():
         return 1
