@@ -3,6 +3,7 @@
 Workers first list what the files hold. The catalog says which of it is new, and workers write that.
 """
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from grazer.store.catalog import transaction
 from grazer.store.sources import Found, Skipped, Source, find_sources, read_source
 from grazer.store.warc import pack
 from grazer.text.sites import LOCAL
+
+_log = logging.getLogger(__name__)
 
 # One task, and one segment of the archive, for about this much input.
 TASK_BYTES = 32 * 2**20
@@ -75,7 +78,10 @@ def add(
             stored = _store(job, archive, wave, listings, in_place)
             added += stored
             known += sum(len(listing.entries) for listing in listings) - stored
-            skipped.update(skip.reason for skip in left_out)
+            for skip in left_out:
+                skipped[skip.reason] += 1
+                if skipped[skip.reason] == 1 and skip.detail:
+                    _log.info("First skipped as %r: %s (%s)", skip.reason, skip.url, skip.detail)
     return Added(added, known, dict(skipped.most_common()))
 
 
