@@ -51,7 +51,7 @@ def test_menus_do_not_count_towards_a_page():
         ('<a href="/loan"><img></a> <a href="/plumage"><img></a>', {}),
         (f'loan <a href="/1">this</a> bank {"and " * 40} nest <a href="/2">this</a> eggs', {}),
         ('<a href="/1">Zork</a> <a href="/2">Kiwi</a>', {"names": Names({}, ["kiwi"])}),
-        ('<a href="/news/x">x</a> <a href="/data/x">x</a>', {"productive": {"a.example/data/*": 0.9}}),
+        ('<a href="/news/x">x</a> <a href="/data/x">x</a>', {"productive": {"a.example/data/*": 5}}),
         ('<a href="/1">hoards</a> <a href="/2">broods</a>', {"phrases": "broods"}),
     ],
     ids=["anchor", "url", "surroundings", "known entity", "shape that gave facts", "relation"],

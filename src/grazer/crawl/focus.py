@@ -46,7 +46,7 @@ class Interests:
     names: Names = field(default_factory=lambda: Names({}))
     start_hosts: Collection[str] = ()
     productive: Mapping[str, float] = field(default_factory=dict)
-    """For each URL shape, the share of its pages that have yielded facts."""
+    """For each URL shape, how many values its pages have yielded on average."""
     phrases: str = ""
     """The terms and wordings of the domain's relations."""
 

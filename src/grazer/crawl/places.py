@@ -9,8 +9,8 @@ from grazer.crawl.words import Floats, Ids
 # An untried shape is taken to be good until it has been tried: boldly on a site that the user chose.
 CURIOSITY = 0.5
 CURIOSITY_AT_START = 6.0
-# For a shape all of whose pages have yielded facts.
-FACTS_BONUS = 3.0
+# The weight of the logarithm of a shape's yield. A page of hundreds of values then beats a known name.
+FACTS_BONUS = 2.0
 # How fast a first surprise, and at least how fast any later one, moves a place's log odds.
 FIRST_STEP = 2.0
 MIN_STEP = 0.2
@@ -19,7 +19,7 @@ MAX_PLACES = 2**18
 
 
 class Places:
-    """`productive` gives, for shapes that were learned from, the share of their pages that had facts."""
+    """`productive` gives, for shapes that were learned from, how many values a page has yielded."""
 
     def __init__(self, start_hosts: Container[str], productive: Mapping[str, float]) -> None:
         self._start_hosts = start_hosts
@@ -38,7 +38,7 @@ class Places:
                 self._numbers.clear()
             number = self._numbers[place] = len(self._numbers)
             self._tries[number], self._curiosity[number] = 0, curiosity
-            self._learned[number] = FACTS_BONUS * self._productive.get(place, 0.0)
+            self._learned[number] = FACTS_BONUS * np.log1p(self._productive.get(place, 0.0))
         return number
 
     def log_odds(self, numbers: Ids) -> Floats:

@@ -179,7 +179,7 @@ def _if_readable(response: Response, offset: int | None = None) -> Found | Skipp
         return Skipped(response.url, "bad URL")
     # wget puts its own log into a WARC file, under the scheme "metadata".
     if address.scheme == "metadata" or address.path == "/robots.txt":
-        return Skipped(response.url, "not a document", "a crawler's own file")
+        return Skipped(response.url, "not a document")
     if not response.body.strip():
         return Skipped(response.url, "empty")
     if media_of(response.content_type, response.body) is None:

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 # Enough of a table to show its topic, and enough of a row's values to tell it from a namesake.
 TOPIC_ROWS = 1000
 VALUES_PER_ENTITY = 8
-# A shape's share of pages with facts is drawn towards zero by this many empty pages.
+# A shape's yield is drawn towards zero by this many empty pages.
 DOUBTING_PAGES = 2
 
 
@@ -79,12 +79,15 @@ def _productive(folder: Folder) -> dict[str, float]:
 
     read, fruitful = Counter[str](), Counter[str]()
     with query(pages=pages, evidence=evidence) as db:
-        rows = db.execute("SELECT url, url IN (SELECT url FROM evidence) FROM pages")
+        rows = db.execute(
+            """SELECT url, coalesce(n, 0) FROM pages
+            LEFT JOIN (SELECT url, count(*) AS n FROM evidence GROUP BY url) USING (url)"""
+        )
         while batch := rows.fetchmany(10_000):
-            for url, has_facts in batch:
+            for url, values in batch:
                 if url.count("/") > 2 and canonical(url):
                     read[shape_of(url)] += 1
-                    fruitful[shape_of(url)] += has_facts
+                    fruitful[shape_of(url)] += values
     return {shape: count / (read[shape] + DOUBTING_PAGES) for shape, count in fruitful.items() if count}
 
 
