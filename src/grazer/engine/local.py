@@ -61,7 +61,7 @@ class LocalEngine:
             from loky import ProcessPoolExecutor
 
             # loky renews a worker that has grown, as one does by loading a model, and calls that a leak.
-            warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+            warnings.filterwarnings("ignore", "A worker was restarted while some jobs were given")
             self._pool = ProcessPoolExecutor(
                 self._workers, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD
             )
