@@ -5,7 +5,13 @@ import shutil
 import sys
 from pathlib import Path
 
+import duckdb
 from common import Timed, arguments, grazer, scratch, served, timed
+from generated import TOWN_COLUMNS, town, town_page, write_table, write_warcs
+
+from grazer.relations.models import get_model
+from grazer.store.folder import reading
+from grazer.store.results import current
 
 CRAWL_START = "http://encyclopedia.example/wiki/Africa.html"
 CRAWL_PAGES = 2000
@@ -17,7 +23,7 @@ def report(name: str, run: Timed, beside: Timed | None = None) -> Timed:
         if beside
         else ""
     )
-    print(f"{name:34} {run.cpu:6.1f} CPU-s {run.wall:6.1f} s {run.peak_mb:5.0f} MB{ratio}", flush=True)
+    print(f"{name:34} {run.cpu:7.2f} CPU-s {run.wall:6.1f} s {run.peak_mb:5.0f} MB{ratio}", flush=True)
     return run
 
 
@@ -58,8 +64,6 @@ def bare_parse(stories: Path) -> None:
     """The same model without its entity recogniser, keeping nothing."""
     import spacy
 
-    from grazer.relations.models import get_model
-
     pipeline = spacy.load(get_model("en").folder(), exclude=["ner"])
     with stories.open(encoding="utf-8") as lines:
         for _ in pipeline.pipe((json.loads(line)["text"] for line in lines), batch_size=64):
@@ -81,12 +85,34 @@ def crawl(data: Path, tools: Path, folder: Path) -> None:
             )
 
 
+def lookup(data: Path, tools: Path, folder: Path) -> None:
+    """The fused tables of 1,000 invented towns, copied under new names up to 10 million rows of evidence."""
+    kb = folder / "kb"
+    grazer("add", kb, write_warcs(folder / "warcs", (town_page("towns.example", n) for n in range(1000))))
+    grazer("learn", kb, "--seeds", write_table(folder / "seeds.csv", TOWN_COLUMNS, map(town, range(20))))
+    numbered = "lpad(copy::VARCHAR, 4, '0') || entity_id AS entity_id"
+    changes = {
+        "entities": f"{numbered}, name || copy AS name, [names[1] || copy] AS names",
+        "facts": f"{numbered}, entity || copy AS entity",
+        "evidence": f"{numbered}, entity || copy AS entity",
+    }
+    with reading(kb) as opened, duckdb.connect() as db:
+        for name, change in changes.items():
+            (file,) = current(opened, name)
+            db.register("rows", file.read())
+            sql = f"""SELECT * EXCLUDE copy REPLACE ({change})
+                FROM range(?, ?) AS copies(copy), rows ORDER BY entity_id"""
+            file.write(db.execute(sql, [first, first + 50]).to_arrow_table() for first in range(0, 2000, 50))
+    runs = (grazer("facts", kb, f"{town(7)[0]}1234") for _ in range(5))
+    print(report("facts of one entity", min(runs, key=lambda run: run.cpu)).output)
+
+
 def start(data: Path, tools: Path, folder: Path) -> None:
     print(f"grazer --help {min(grazer('--help').cpu for _ in range(5)):.2f} CPU-s")
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (start, learn, crawl, relate)}
+    cases = {case.__name__: case for case in (start, lookup, learn, crawl, relate)}
     parser = arguments(__doc__)
     parser.add_argument("--case", choices=cases, action="append", help="by default, all")
     parser.add_argument("--bare-parse", action="store_true", help="only parse the JSON Lines file DATA")

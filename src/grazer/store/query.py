@@ -30,7 +30,7 @@ def query(
             "threads": threads or min(MAX_THREADS, os.cpu_count() or 1),
         }
         with duckdb.connect(config=settings) as db:
-            db.execute("SET enable_progress_bar = false")
+            db.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
             listed = {name: [files] if isinstance(files, Stored) else files for name, files in tables.items()}
             try:
                 for name, files in listed.items():
