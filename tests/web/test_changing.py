@@ -1,9 +1,10 @@
 """Review, fill and unlocking, in a real browser."""
 
 import openpyxl
-from grazer.jobs.correct import corrections
 from playwright.sync_api import expect
 from support.serving import other_site
+
+from grazer.jobs.correct import corrections
 
 
 def keepers(kb, entity):
