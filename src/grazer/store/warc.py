@@ -1,11 +1,11 @@
 """WARC records to and from responses."""
 
-import gzip
 from base64 import b32encode
 from hashlib import sha1
 from pathlib import Path
 from uuid import uuid4
 
+from isal import igzip
 from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import BufferedReader
 from warcio.recordloader import ArcWarcRecord
@@ -15,9 +15,6 @@ from grazer.pages.plain import TITLE_HEADER
 from grazer.pages.reading import MAX_PDF_BYTES
 from grazer.records import Capture, Response
 
-# Level 3 packs HTML within a fifth of level 9's size in a third of its time.
-COMPRESSION_LEVEL = 3
-
 # The body is stored unpacked and whole, so the headers that described it otherwise would be false.
 _REPLACED_HEADERS = frozenset({"content-encoding", "transfer-encoding", "content-length", "content-type"})
 _PACKINGS = frozenset({"br", "compress", "zstd"})
@@ -26,7 +23,8 @@ _PACKINGS = frozenset({"br", "compress", "zstd"})
 def pack(response: Response) -> bytes:
     """One WARC 1.1 record as one gzip member: a response from the web, or a resource from a file.
 
-    Written here because warcio's writer is fixed at level 9, which would halve the speed of a crawl.
+    Written here because warcio's writer is fixed at zlib's level 9, which would halve the speed of a crawl.
+    ISA-L's records are a tenth larger, and take a twentieth of the time.
     """
     headers = [(name, value) for name, value in response.headers if name.lower() not in _REPLACED_HEADERS]
     if response.url.startswith(("http:", "https:")):
@@ -44,7 +42,7 @@ def pack(response: Response) -> bytes:
         ("WARC-Block-Digest", _labelled_digest(block)),
         ("Content-Length", str(len(block))),
     ]
-    return gzip.compress(_head("WARC/1.1", fields) + block + b"\r\n\r\n", COMPRESSION_LEVEL, mtime=0)
+    return igzip.compress(_head("WARC/1.1", fields) + block + b"\r\n\r\n", 2, mtime=0)
 
 
 def unpack(record: ArcWarcRecord) -> Response:
