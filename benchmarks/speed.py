@@ -102,7 +102,9 @@ def lookup(data: Path, tools: Path, folder: Path) -> None:
             db.register("rows", file.read())
             sql = f"""SELECT * EXCLUDE copy REPLACE ({change})
                 FROM range(?, ?) AS copies(copy), rows ORDER BY entity_id"""
-            file.write(db.execute(sql, [first, first + 50]).to_arrow_table() for first in range(0, 2000, 50))
+            file.write(
+                db.sql(sql, params=[first, first + 50]).to_arrow_table() for first in range(0, 2000, 50)
+            )
     runs = (grazer("facts", kb, f"{town(7)[0]}1234") for _ in range(5))
     print(report("facts of one entity", min(runs, key=lambda run: run.cpu)).output)
 

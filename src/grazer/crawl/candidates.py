@@ -7,7 +7,7 @@ import numpy as np
 
 from grazer.crawl.urls import host_of, name_of, shape_of
 from grazer.crawl.word_stats import WordStats
-from grazer.crawl.words import Floats, Ids, ids_of, words_of
+from grazer.crawl.words import Floats, Ids, first_words
 
 # Beyond this the worse half is forgotten here, and waits in the frontier with its last priority.
 CAPACITY = 60_000
@@ -17,9 +17,6 @@ CONTEXT_CHARACTERS = 60
 # A link is judged by how the other links of this many of its parents turn out, and most by the nearest.
 PARENTS = 4
 NEIGHBOURS = {-3: 0.4, -2: 0.6, -1: 1.0, 1: 1.0, 2: 0.6, 3: 0.4}
-
-_GAP = b"_"
-_GAP_ID = ids_of([_GAP])[0]
 
 
 class Sighting(NamedTuple):
@@ -80,7 +77,7 @@ class Candidates:
         self._followed[parent] = 2 + (known >= 0).sum()
         self._gained[parent] = relevance + np.maximum(known, 0).sum()
         positions = np.flatnonzero(known < 0)
-        slots, new, around = [], [], []
+        slots, new = [], []
         for position in positions.tolist():
             sighting = sightings[position]
             if (slot := self.slots.get(sighting.url)) is None:
@@ -88,17 +85,17 @@ class Candidates:
             slots.append(slot)
             if len(self._among[slot]) < PARENTS:
                 self._among[slot].append((urls, position))
-            around += _padded(words_of(sighting.before)[::-1], CONTEXT_WORDS)
-            around += _padded(words_of(sighting.after), CONTEXT_WORDS)
         at, opened = np.array(slots, np.int64), np.array(new, np.int64)
         self._name(opened)
-        contexts = _ids_with_gaps(around).reshape(-1, 2 * CONTEXT_WORDS)
+        fresh = [sightings[position] for position in positions.tolist()]
+        before = first_words([sighting.before for sighting in fresh], CONTEXT_WORDS, backwards=True)
+        contexts = np.hstack([before, first_words([sighting.after for sighting in fresh], CONTEXT_WORDS)])
         better = self._best[at] <= relevance
         self._best[at[better]] = relevance
         self.cues[at[better], :2] = contexts[better][:, [0, CONTEXT_WORDS]]
         self._parents[at, self._count[at].astype(int) % PARENTS] = parent
         self._count[at] += 1
-        self._lower[at] += [sightings[position].anchor[:1].islower() for position in positions.tolist()]
+        self._lower[at] += [sighting.anchor[:1].islower() for sighting in fresh]
         self._relevance[at] += relevance
         self._strength[at] += relevance**3
         self._siblings[at] += np.log(max(1, len(sightings)))
@@ -120,16 +117,13 @@ class Candidates:
         return slot
 
     def _name(self, slots: Ids) -> None:
-        words, cues = [], []
-        for slot in slots.tolist():
-            name = list(dict.fromkeys(words_of(self.labels[slot])))
-            words += _padded(name, NAME_WORDS)
-            cues.append(b"-" + (name[-1][-3:] if name else b""))
+        labels = [self.labels[slot] for slot in slots.tolist()]
+        names = [" ".join(dict.fromkeys(label.casefold().replace(":", "").split())) for label in labels]
         self.is_used[slots] = True
         self._sums[:, slots] = self._parents[slots] = 0
-        self.names[slots] = _ids_with_gaps(words).reshape(-1, NAME_WORDS)
+        self.names[slots] = first_words(names, NAME_WORDS)
         self._weights[slots] = self._stats.weights(self.names[slots])
-        self.cues[slots, 2] = ids_of(cues)
+        self.cues[slots, 2] = first_words([f"ending{name[-3:]}" for name in names], 1)[:, 0]
 
     def note_outcome(self, slot: int, relevance: float) -> None:
         """Tell the link's siblings how it turned out."""
@@ -175,12 +169,3 @@ class Candidates:
                 cued[:, 2],
             ]
         )
-
-
-def _padded(words: list[bytes], length: int) -> list[bytes]:
-    return (words + [_GAP] * length)[:length]
-
-
-def _ids_with_gaps(words: list[bytes]) -> Ids:
-    ids = ids_of(words)
-    return np.where(ids == _GAP_ID, 0, ids)

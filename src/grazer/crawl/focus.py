@@ -84,7 +84,7 @@ class Focus(Ranking):
 
     def read(self, document: Document, hops: int, *, wanted: bool = True) -> Verdict:
         page = document.page
-        profile = profile_of(topic_text(page))
+        profile = profile_of(topic_text(page), self._topic.language)
         relevance = self._topic.relevance(profile)
         if wanted and self._names.is_about_one(page):
             relevance = ENTITY_RELEVANCE + (1 - ENTITY_RELEVANCE) * relevance

@@ -34,6 +34,7 @@ _CLOCK_TIME = re.compile(rb":\d\d:\d\d[.\d]*")
 _LONG_ID = re.compile(rb"[0-9a-f-]{%d,}" % ID_LENGTH)
 _ID_AS_ZEROS = bytes.maketrans(b"123456789abcdef-", b"0" * 16)
 _DIGITS = b"0123456789"
+_STOPS_AS_BREAKS = bytes.maketrans(b".", b"\n")
 _OPAQUE = re.compile(r"(?<=[/=;])(?=[a-zA-Z-]*\d)[a-zA-Z\d-]{8,}(?=[/&?]|$)")
 
 
@@ -61,7 +62,7 @@ class Repeats:
         if has_date(page.url):
             text = _date_words().sub("", text)
         salt = hash(host_of(page.url))
-        lines = text.encode("utf-8", "replace").translate(None, _DIGITS).replace(b". ", b"\n").split(b"\n")
+        lines = text.encode("utf-8", "replace").translate(_STOPS_AS_BREAKS, _DIGITS).split(b"\n")
         sizes = {hash(line) ^ salt: len(line) for line in lines}
         new = sum(sizes[key] for key in sizes.keys() - self._seen)
         if len(self._seen) > REMEMBERED_LINES:

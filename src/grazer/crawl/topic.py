@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from grazer.crawl.words import SLOTS, Floats, Ids, background, ids_of, words_of
+from grazer.crawl.words import SLOTS, Floats, Ids, background, ids_of
 from grazer.pages.main_text import main_text
 from grazer.records import Mark, Page
 from grazer.text.language import language_of
@@ -15,6 +15,9 @@ from grazer.text.language import language_of
 # More of a text no longer changes what it is about, and only costs time.
 MAX_CHARACTERS = 24_000
 LANGUAGE_SAMPLE = 400
+# Words above this frequency make up some 45% of prose in their own language, and under 10% in another.
+FUNCTION_WORD = 1e-3
+MIN_FUNCTION_WORDS = 0.25
 # With less running text than this, a page is a table or a list, and is judged by that.
 MIN_PROSE = 500
 
@@ -58,12 +61,15 @@ class Profile:
     language: str
 
 
-def profile_of(text: str, language: str = "") -> Profile:
+def profile_of(text: str, language: str = "en") -> Profile:
+    """The text's language is only detected if it is not in the one given, since that takes long."""
     text = text[:MAX_CHARACTERS]
-    middle = max(0, len(text) - LANGUAGE_SAMPLE) // 2
-    language = language or language_of(text[middle : middle + LANGUAGE_SAMPLE])
-    sequence = ids_of(words_of(text))
-    ids, counts = np.unique(sequence, return_counts=True)
+    sequence = ids_of(text)
+    distinct, counts = np.unique(sequence.astype(np.int32), return_counts=True)
+    ids = distinct.astype(np.int64)
+    if counts @ (background(language)[ids] > FUNCTION_WORD) < MIN_FUNCTION_WORDS * len(sequence):
+        middle = max(0, len(text) - LANGUAGE_SAMPLE) // 2
+        language = language_of(text[middle : middle + LANGUAGE_SAMPLE])
     expected = background(language)[ids] + RARE
     lead = np.bincount(np.searchsorted(ids, sequence[:LEAD_WORDS]), minlength=len(ids))
     weights = _salience(counts, expected) + LEAD_WEIGHT * _salience(lead, expected)
@@ -93,16 +99,13 @@ class Topic:
         self._border = 1.0
         self.add([profile_of(text) for text in texts])
 
-    @property
-    def language(self) -> str:
-        counts = Counter(profile.language for profile in self.references)
-        return counts.most_common(1)[0][0] if counts else "en"
-
     def add(self, profiles: Sequence[Profile]) -> None:
         for profile in profiles:
             self.references.append(profile)
             self._on[profile.salient] += profile.weights
             self._overlap += _dot(self._off, profile)
+        languages = Counter(profile.language for profile in self.references)
+        self.language = max(languages, key=languages.__getitem__, default="en")
         dots = np.array([_dot(self._on, profile) for profile in self.references])
         square = dots.sum()
         # Each reference's cosine with the sum of the others.
@@ -118,7 +121,7 @@ class Topic:
 
     def relevance(self, text: str | Profile) -> float:
         """From 0 to 1, with the border of the topic at 0.5."""
-        profile = profile_of(text) if isinstance(text, str) else text
+        profile = profile_of(text, self.language) if isinstance(text, str) else text
         likeness = _dot(self._on, profile)
         shared = CONTRAST * len(self.references) * _dot(self._off, profile) / self._off_pages
         border = max(self._border - CONTRAST * self._overlap / self._off_pages, self._border / 4)

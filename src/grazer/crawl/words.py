@@ -1,8 +1,8 @@
 """Words as numbers, and how common each is in its language: the background against which a topic shows."""
 
-import re
-from functools import lru_cache
-from zlib import crc32
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +13,49 @@ Floats = NDArray[np.float64]
 # Words are hashed into this many slots, so memory does not grow with the crawl. Slot 0 means no word.
 SLOTS = 2**20
 
-_OTHER_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]+")
-_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else ord(" ") for byte in range(256))
+_GOLDEN = 0x9E3779B1
 
 
-def words_of(text: str) -> list[bytes]:
-    """The runs of letters, in lower case. Splitting bytes is five times as fast as matching words."""
-    plain = text if text.isascii() else _OTHER_PUNCTUATION.sub(" ", text)
-    return plain.casefold().encode().translate(_LETTERS).split()
+def ids_of(text: str) -> Ids:
+    """The slot of each run of letters, whatever its case."""
+    return _hashed(_letters(text))[0]
 
 
-def ids_of(words: list[bytes]) -> Ids:
-    hashes = np.fromiter(map(crc32, words), np.int64, len(words))
-    return hashes % (SLOTS - 1) + 1
+def first_words(texts: Sequence[str], count: int, *, backwards: bool = False) -> Ids:
+    """A row for each text, filled up with zeros. `backwards` starts at its last word."""
+    letters = _letters("".join([text.replace("\n", " ") + "\n" for text in texts]))
+    ids, starts = _hashed(letters)
+    row = np.searchsorted(np.flatnonzero(letters == ord("\n")), starts)
+    place = np.arange(len(row))
+    place = np.searchsorted(row, row, "right") - 1 - place if backwards else place - np.searchsorted(row, row)
+    rows, kept = np.zeros((len(texts), count), np.int64), place < count
+    rows[row[kept], place[kept]] = ids[kept]
+    return rows
+
+
+def _letters(text: str) -> NDArray[np.uint16]:
+    return np.frombuffer(f"  {text}".replace("ß", "ss").encode("utf-16-le", "replace"), "<u2")
+
+
+def _hashed(letters: NDArray[np.uint16]) -> tuple[Ids, Ids]:
+    """A word's hash is a sum over its trigrams, which takes a fifth of the time of splitting the text."""
+    codes = _codes().take(letters)
+    is_letter = codes > 0
+    starts = np.flatnonzero(is_letter[2:] > is_letter[1:-1])
+    # The shifts tell "was" from "saw", and a zero keeps out the word before.
+    trigrams = codes[2:] * ((codes[1:-1] >> 1) * ((codes[:-2] >> 2) + 1) + _GOLDEN)
+    sums = np.add.reduceat(trigrams, starts, dtype=np.uint32)
+    return np.maximum(sums // (2**32 // SLOTS), 1).astype(np.int64), starts + 2
+
+
+@cache
+def _codes() -> NDArray[np.uint32]:
+    """For each letter and accent a random odd number, which both its cases share. Zero for all else."""
+    characters = map(chr, range(2**16))
+    folded = np.array([ord(each.casefold()[0]) if category(each)[0] in "LM" else 0 for each in characters])
+    codes = np.random.default_rng(0).integers(2**32, size=2**16, dtype=np.uint32) | 1
+    codes[0] = 0
+    return codes[folded]
 
 
 @lru_cache(maxsize=8)
@@ -42,6 +72,4 @@ def common_words(language: str) -> dict[str, float]:
 def background(language: str) -> Floats:
     """The frequency of each slot's word in the language at large."""
     listed = common_words(language)
-    return np.bincount(ids_of([word.encode() for word in listed]), list(listed.values()), SLOTS).astype(
-        np.float64
-    )
+    return np.bincount(first_words(list(listed), 1)[:, 0], list(listed.values()), SLOTS).astype(np.float64)
