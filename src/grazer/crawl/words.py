@@ -34,13 +34,16 @@ def first_words(texts: Sequence[str], count: int, *, backwards: bool = False) ->
 
 
 def _letters(text: str) -> NDArray[np.uint16]:
-    return np.frombuffer(f"  {text}".replace("ß", "ss").encode("utf-16-le", "replace"), "<u2")
+    return np.frombuffer(f"  {text} ".replace("ß", "ss").encode("utf-16-le", "replace"), "<u2")
 
 
 def _hashed(letters: NDArray[np.uint16]) -> tuple[Ids, Ids]:
     """A word's hash is a sum over its trigrams, which takes a fifth of the time of splitting the text."""
     codes = _codes().take(letters)
     is_letter = codes > 0
+    # A last "s" is left out, so that "moons" is "moon" in the many languages that make plurals so.
+    ends = np.flatnonzero(is_letter[3:] < is_letter[2:-1]) + 2
+    codes[ends[letters[ends] == ord("s")]] = 0
     starts = np.flatnonzero(is_letter[2:] > is_letter[1:-1])
     # The shifts tell "was" from "saw", and a zero keeps out the word before.
     trigrams = codes[2:] * ((codes[1:-1] >> 1) * ((codes[:-2] >> 2) + 1) + _GOLDEN)
@@ -55,7 +58,7 @@ def _codes() -> NDArray[np.uint32]:
     folded = np.array([ord(each.casefold()[0]) if category(each)[0] in "LM" else 0 for each in characters])
     codes = np.random.default_rng(0).integers(2**32, size=2**16, dtype=np.uint32) | 1
     codes[0] = 0
-    return codes[folded]
+    return codes.take(folded)
 
 
 @lru_cache(maxsize=8)
