@@ -58,7 +58,7 @@ def _codes() -> NDArray[np.uint32]:
     folded = np.array([ord(each.casefold()[0]) if category(each)[0] in "LM" else 0 for each in characters])
     codes = np.random.default_rng(0).integers(2**32, size=2**16, dtype=np.uint32) | 1
     codes[0] = 0
-    return codes.take(folded)
+    return np.asarray(codes[folded], np.uint32)
 
 
 @lru_cache(maxsize=8)

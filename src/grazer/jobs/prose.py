@@ -43,7 +43,7 @@ _MATCHED = """
         SELECT name, min(entity_id) AS entity_id FROM (SELECT entity_id, unnest(names) AS name FROM entities)
         GROUP BY name HAVING count(DISTINCT entity_id) = 1
     ), about AS (
-        SELECT capture_id, arg_min(entity_id, rank) AS entity_id
+        SELECT capture_id, arg_min(entity_id, rank) AS entity_id, arg_min(name, rank) AS own_name
         FROM topics JOIN names USING (name) GROUP BY ALL
     ), relations AS (
         SELECT language, path, arg_max((relation, flipped), (n, relation, flipped)) AS member FROM (
@@ -56,7 +56,9 @@ _MATCHED = """
            count(DISTINCT sentence) OVER (PARTITION BY entity_id, text) AS mentions, capture_id, start
     FROM (
         SELECT entity_id, claims.* FROM claims JOIN names ON subject = name
-        UNION ALL SELECT entity_id, claims.* FROM claims JOIN about USING (capture_id) WHERE subject IS NULL
+        UNION ALL SELECT entity_id, claims.* FROM claims JOIN about USING (capture_id)
+        -- In "the streets of Lima", on a page about Lima, the owner is not unsaid.
+        WHERE subject IS NULL AND NOT (details LIKE 'unsaid%' AND strip_accents(lower(text)) = own_name)
     ) LEFT JOIN relations USING (language, path)
 """
 
@@ -179,6 +181,6 @@ def _observations(db: DuckDBPyConnection, learned: Sequence[Learned]) -> Iterato
                 )
 
 
-_CLAIMS = Step("prose-claims", 3, _claims)
+_CLAIMS = Step("prose-claims", 4, _claims)
 _TOPICS = Step("topics", 1, _topics)
-_PROSE = Step("prose", 3, _prose, parts=("wordings", "names"))
+_PROSE = Step("prose", 4, _prose, parts=("wordings", "names"))

@@ -5,11 +5,12 @@ They depend on no list of entities, so they are found once for each parse and ma
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, chain
 
 import pyarrow as pa
 
 from grazer.relations.graph import Edge, Graph, graph_of
-from grazer.relations.paths import COLLAPSED_EDGES, close_edges, particulars, walks
+from grazer.relations.paths import COLLAPSED_EDGES, Walk, close_edges, particulars, walks
 from grazer.relations.sentences import Sentence, sentences_of
 from grazer.relations.statements import sentence_key
 from grazer.schemas import table_of
@@ -72,14 +73,16 @@ class _Reading:
 
     def claims(self) -> Iterator[_Claim]:
         edges = self._past_brackets(close_edges(self.graph))
-        values = dict(self._values())
+        begin = self._start()
+        values = {token: value for token, value in self._values() if token >= begin}
         subjects = dict(self._subjects())
         # "The capital is Lima", on a page about Peru, is read as "the capital of Peru is Lima".
         topic = len(self.tree.heads)
         subjects[topic] = [(None, "unsaid")]
         edges += self._unsaid_owners(edges, topic)
         ends, words = values.keys() | subjects.keys(), [*self.graph.words, ""]
-        for path, tokens in walks(edges, words, ends, particulars(self.graph), COLLAPSED_EDGES):
+        found = walks(edges, words, ends, particulars(self.graph), COLLAPSED_EDGES)
+        for path, tokens in chain(found, self._namings(edges, topic)):
             if not self.graph.doubtful.isdisjoint(tokens):
                 continue
             for flipped, (subject, *inner, value) in enumerate((tokens, tokens[::-1])):
@@ -95,7 +98,8 @@ class _Reading:
 
     def _past_brackets(self, edges: list[Edge]) -> list[Edge]:
         """In "Lisbon (Portuguese: Lisboa) is", the parser often takes its subject from the brackets."""
-        before = {nominal.last + 1: token for token, nominal in self.graph.nominals.items()}
+        nominals = self.graph.nominals
+        before = {nominals[token].last + 1: token for token in nominals if self._looks_like_a_name(token)}
         glossed: dict[int, int] = {}
         depth, name = 0, None
         for token, form in enumerate(self.tree.forms):
@@ -153,10 +157,42 @@ class _Reading:
                 first, last = min(first, *figures), max(last, *figures)
                 while first and pos[first - 1] in ("NUM", "SYM") and first <= heads[first - 1] <= last:
                     first -= 1
-            elif self.graph.nominals[token].is_name and self.tree.forms[last + 1 : last + 2] == ["'s"]:
-                last += self.tree.roles[token] != "of"  # "St. John's" owns nothing.
+            elif self.graph.nominals[token].is_name:
+                first, last = self._whole_name(token, first, last)
             kind = "number" if figures else "name" if self._looks_like_a_name(token) else "noun"
             yield token, (kind, sentence.starts[first], sentence.ends[last])
+
+    def _start(self) -> int:
+        """A sentence that was cut inside brackets begins where they close."""
+        depths = accumulate((form == "(") - (form == ")") for form in self.tree.forms)
+        return next((token for token, depth in enumerate(depths) if depth < 0), 0)
+
+    def _whole_name(self, token: int, first: int, last: int) -> tuple[int, int]:
+        """With the parts that the parser takes for grammar: "The Hague", "St. John's", "Port of Spain"."""
+        tree, nominals = self.tree, self.graph.nominals
+        if first > 1 and tree.roles[first - 1] == "det" and tree.forms[first - 1].istitle():
+            first -= tree.forms[first - 2].isalpha()
+        if tree.forms[last + 1 : last + 2] == ["'s"]:
+            return first, last + (tree.roles[token] != "of")
+        for child in filter(self.graph.is_name, self.children[token]):
+            if tree.roles[child] == f"prep_{tree.grammar.of}" and nominals[child].first == last + 2:
+                return first, nominals[child].last
+        return first, last
+
+    def _namings(self, edges: list[Edge], topic: int) -> Iterator[Walk]:
+        """In "the river port of Kiel" and "its port of Kiel", the port may be Kiel itself."""
+        of = f"prep_{self.tree.grammar.of}"
+        owners = [(head, token) for head, label, token in edges if label == of]
+        for head, name in owners:
+            if (
+                head < name
+                and head in self.graph.nominals
+                and self.graph.is_name(name)
+                and not self.graph.is_name(head)
+            ):
+                possessives = [token for other, token in owners if other == head and token < head]
+                for owner in possessives or [topic] * self._is_definite(head):
+                    yield f"X <{of} {self.graph.words[head]} {of}> Y", (owner, head, name)
 
     def _unsaid_owners(self, edges: list[Edge], topic: int) -> list[Edge]:
         label = f"prep_{self.tree.grammar.of}"
@@ -173,10 +209,10 @@ class _Reading:
         return self.graph.nominals[token].is_name or (bare and self.tree.forms[token][0].isupper())
 
     def _is_definite(self, token: int) -> bool:
+        """In "the poet Ovid", the article hangs on the name."""
         morphs = self.sentence.morphs
-        return any(
-            "Definite=Def" in morphs[child] or "Poss=Yes" in morphs[child] for child in self.children[token]
-        )
+        children = self.children[self.tree.heads[token] if self.tree.roles[token] == "compound" else token]
+        return any("Definite=Def" in morphs[child] or "Poss=Yes" in morphs[child] for child in children)
 
     def _details(self, token: int) -> list[str]:
         roles, words = self.tree.roles, self.graph.words

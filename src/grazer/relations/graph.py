@@ -36,6 +36,9 @@ class Graph:
     def words(self) -> Sequence[str]:
         return self.tree.words
 
+    def is_name(self, token: int) -> bool:
+        return token in self.nominals and self.nominals[token].is_name
+
 
 def plain_graph_of(sentence: Sentence) -> Graph:
     """As in Remus, §3.3: only prepositions are collapsed, and the labels are the parser's."""

@@ -21,13 +21,13 @@ TOLERANCE = 0.03
 MIN_PRIOR = 0.3
 MIN_ENTITIES = 2
 # How many claims' worth of weight a wording gives to what its path predicts, and a path to its relation.
-PRIOR_WEIGHT = 1.0
+PRIOR_WEIGHT = 1.5
 # An unknown detail may change the sense, as "provincial" does that of "capital".
-DETAIL_DISCOUNT = 0.6
+DETAIL_DISCOUNT = 0.7
 # An attribute may have several values if this share of the known entities have.
 MIN_MANY_SHARE = 0.3
-MIN_PRECISION = 0.5
-MIN_BELIEF = 0.6
+MIN_PRECISION = 0.4
+MIN_BELIEF = 0.55
 # A true value tends to come up again, in whatever wording; a slip of the parser does not.
 USUAL_MENTIONS = 2
 MENTIONS_POWER = 0.7
