@@ -18,20 +18,20 @@ class Feature(NamedTuple):
 
 # Fitted by `benchmarks/link_model.py`. A crawl moves away from them within its first hundred pages.
 PRIOR = (
-    Feature("parents", 0.5, 0.71, 0.19),
-    Feature("their mean relevance", 0.41, 0.25, 0.18),
-    Feature("relevant parents", 0.42, 0.51, 0.08),
-    Feature("links beside it", 3.79, 0.68, -0.34),
-    Feature("how its siblings turned out", 0.46, 0.28, 0.08),
-    Feature("words around it", 0.37, 0.13, 0.5),
-    Feature("anchor in lower case", 0.4, 0.48, 0.2),
-    Feature("name: specific to the topic", 0.0, 1.62, 1.1),
-    Feature("name: on many pages", 1.43, 1.15, -0.48),
-    Feature("name: on relevant pages", 0.38, 0.24, 0.09),
-    Feature("name: like those of relevant pages", 0.01, 0.1, 0.15),
-    Feature("name: length", 0.91, 0.28, 0.04),
-    Feature("cue: next words", 0.01, 0.1, 0.05),
-    Feature("cue: ending", 0.0, 0.05, 0.2),
+    Feature("parents", 0.5, 0.72, 0.1),
+    Feature("their mean relevance", 0.43, 0.27, 0.3),
+    Feature("relevant parents", 0.47, 0.56, 0.06),
+    Feature("links beside it", 3.75, 0.64, -0.4),
+    Feature("how its siblings turned out", 0.48, 0.3, 0.25),
+    Feature("words around it", 0.38, 0.13, 0.36),
+    Feature("anchor in lower case", 0.28, 0.43, 0.44),
+    Feature("name: specific to the topic", 0.02, 1.62, 1.24),
+    Feature("name: on many pages", 1.46, 1.17, -0.43),
+    Feature("name: on relevant pages", 0.4, 0.25, 0.0),
+    Feature("name: like those of relevant pages", 0.01, 0.06, 0.13),
+    Feature("name: length", 0.91, 0.29, 0.31),
+    Feature("cue: next words", 0.02, 0.11, 0.07),
+    Feature("cue: ending", 0.0, 0.05, 0.32),
 )
 # With the encoder, the name's meaning is added, and its words count for less.
 PRIOR_WITH_MEANING = (

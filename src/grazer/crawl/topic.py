@@ -17,7 +17,7 @@ MAX_CHARACTERS = 24_000
 LANGUAGE_SAMPLE = 400
 # Words above this frequency make up some 45% of prose in their own language, and under 10% in another.
 FUNCTION_WORD = 1e-3
-MIN_FUNCTION_WORDS = 0.15
+MIN_FUNCTION_WORDS = 0.25
 # With less running text than this, a page is a table or a list, and is judged by that.
 MIN_PROSE = 500
 
