@@ -20,6 +20,10 @@ LAYOUTS = {
         '<dd>{n}<sup><a href="#n">2</a></sup></dd></dl>',
         {"Tank": ["120⁴ l"], "Crew": ["120"]},
     ),
+    "a dash before degrees is a minus sign": (
+        "<dl><dt>Frost</dt><dd>- {n} °C</dd><dt>Wood</dt><dd>- {w}</dd></dl>",
+        {"Frost": ["- 120 °C"], "Wood": ["Oak"]},
+    ),
     "a hidden sort key is no value": (
         '<table><tr><th>Depth</th><td><span style="display:none">007</span>{n} m</td></tr></table>',
         {"Depth": ["120 m"]},

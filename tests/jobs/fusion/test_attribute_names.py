@@ -53,6 +53,11 @@ def test_a_column_follows_its_examples_whatever_its_header_says(kb):
     assert labels(kb) == {"Port": {"Peak"}, "Port (a)": {"Port"}}
 
 
+def test_a_header_does_not_match_a_field_that_all_the_examples_refute(kb):
+    learn(kb, {"a": site(Port=PORT)}, table(kb, {"Port name": PEAK}))
+    assert rows(kb, "attributes")["Port name"]["labels"] == []
+
+
 def test_a_column_without_examples_is_matched_by_its_header(kb):
     seeds = table(kb, {"port name": {}, "Rainfall": {}, "area (sq mi)": {}})
     learn(kb, {"a": site(Port=PORT, Area=total)}, seeds)

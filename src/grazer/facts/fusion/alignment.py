@@ -29,6 +29,8 @@ MAX_PADDING = 1.5
 # The header only decides between fields that fit the examples equally.
 HEADER_CREDIT = 0.05
 MIN_HEADER_LIKENESS = 0.6
+# A header cannot match a field that all its examples refute.
+MIN_HEADER_KAPPA = 0.1
 # A hundred times the entities make up for about one word of a header in two.
 COVERAGE_POWER = 0.1
 
@@ -154,7 +156,11 @@ class Alignment:
             and (score := max(self._likeness(column, field) for field in fields)) >= MIN_HEADER_LIKENESS
         )
         for *_, field in offers:
-            if self._join(column, field, alike=True):
+            examples = self._agreement(column, field)
+            refuted = (
+                examples.overlap >= MIN_OVERLAP and not examples.same and examples.kappa < MIN_HEADER_KAPPA
+            )
+            if not refuted and self._join(column, field, alike=True):
                 return
 
     def _join(self, one: int, other: int, *, alike: bool = False) -> bool:

@@ -11,7 +11,8 @@ from grazer.facts.layout.reader import Field
 Span = tuple[int, int]
 
 WORD = re.compile(r"[^\W_]")
-_LEADING = re.compile(r"(?:[\s:：,;|•·▪]|[-–—*]\s)+")
+# Before degrees, a dash with a space is a minus sign and no bullet.
+_LEADING = re.compile(r"(?:[\s:：,;|•·▪]|[-–—*]\s(?![0-9.,]+\s?[°º]))+")
 _TOUCHING = re.compile(r"..[\w%)][^\W\d_]{3}")
 _TRAILING = " ,;|•·"
 _BETWEEN_FIELDS = re.compile(r"\s*[|•·;]\s+([^\W\d_][^:|•·;,.]{0,30}):\s+")

@@ -96,4 +96,4 @@ def _by_paper(
             yield orders.links[int(number)].entity_id, page.site, *what, text, seen.kind, *where
 
 
-OBSERVE = Step("observed", 2, _observe, parts=("readings",))
+OBSERVE = Step("observed", 3, _observe, parts=("readings",))

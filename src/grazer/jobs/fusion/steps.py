@@ -138,7 +138,7 @@ def _table(db: DuckDBPyConnection, sql: str) -> pa.Table:
     return db.sql(sql).to_arrow_table()
 
 
-SURVEY = Step("fusion_model", 10, _survey, parts=("attributes", "sites"))
+SURVEY = Step("fusion_model", 11, _survey, parts=("attributes", "sites"))
 RESOLVE = Step("facts", 2, _resolve, parts=("evidence",))
 SUM_UP = Step("attributes", 1, _sum_up, parts=("sites",))
 PLACE = Step("placements", 1, _place)
