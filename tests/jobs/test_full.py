@@ -72,6 +72,49 @@ def test_seeds_show_what_fields_without_labels_hold(learn):
     assert {row.label for row in evidence} == {None}
 
 
+def test_seeds_show_what_the_parts_of_a_field_hold(learn):
+    def make(light):
+        return fact_page(light.name, {"Built": f"{light.built} by {light.keeper}", "Coast": light.coast})
+
+    seeds = [("name", "keeper", "year"), *((x.name, x.keeper, x.built) for x in LIGHTS[:5])]
+    evidence = learn(site("joined.example", make), seeds)
+    found = by_entity(evidence, key="attribute")
+    assert [(found[x.name]["keeper"], found[x.name]["year"]) for x in LIGHTS] == [
+        ([x.keeper], [x.built]) for x in LIGHTS
+    ]
+    assert {row.label for row in evidence} == {"Built", "Coast", None}
+
+
+def test_a_header_gives_the_unit_of_the_seeds_that_show_a_field(learn):
+    def make(light):
+        return document("Lights", f"<h1>{light.name}</h1><p>{light.height}</p><i>Kept by {light.keeper}</i>")
+
+    seeds = [("name", "size (cm)"), *((x.name, round(100 * float(x.height.split()[0]))) for x in LIGHTS[:5])]
+    found = by_entity(learn(site("plain.example", make), seeds), key="attribute")
+    assert [found[x.name]["size (cm)"] for x in LIGHTS] == [[x.height] for x in LIGHTS]
+
+
+def test_a_list_of_other_things_stays_one_where_it_has_a_single_row(learn):
+    def make(light):
+        storms = range(1 + LIGHTS.index(light) % 4)
+        body = "".join(f"<tr><td>{1950 + n}<td>{light.coast[:3]}<td>{n + len(light.keeper)}" for n in storms)
+        table = f"<table><tr><th>Storm<th>Wind<th>Wrecks{body}</table>"
+        return fact_page(light.name, fields_of(light)).replace("</h1>", f"</h1>{table}")
+
+    assert by_entity(learn(site("storms.example", make))) == ALL
+
+
+def test_a_comparison_gives_an_entity_for_each_column(learn):
+    def make(lights):
+        body = "".join(
+            f"<tr><th>{label}" + "".join(f"<td>{fields_of(x)[label]}" for x in lights)
+            for label in fields_of(lights[0])
+        )
+        return document("Compare", f"<table><tr><th>{''.join(f'<th>{x.name}' for x in lights)}{body}</table>")
+
+    assert by_entity(learn({f"a.example/{n}.html": make(LIGHTS[n : n + 3]) for n in range(0, 24, 3)})) == ALL
+
+
 def rows(pattern, lights=LIGHTS):
     return "".join(
         pattern.format(light, repeat("<p><b>{}:</b> {}</p>", fields_of(light))) for light in lights

@@ -8,6 +8,7 @@ from math import prod
 from grazer.facts.entities.likeness import WITHIN, likeness
 from grazer.facts.entities.profiles import Fields, marks_of
 from grazer.facts.entities.registry import Column, Entity
+from grazer.facts.templates.compounds import is_part
 
 # Seeds from other sites differ from a page more often than not: other editions, other years, other words.
 MIN_SEED_RATE = 0.2
@@ -68,7 +69,8 @@ class Alignment:
             if not agrees and name in self.attributes:
                 attribute, rate = self.attributes[name]
                 if values := [value for each, value in entity.facts if each == attribute]:
-                    agrees, surest = any(likeness(v, texts) >= WITHIN for v in values), max(surest, rate)
+                    agrees = any(likeness(value, texts, attribute) >= WITHIN for value in values)
+                    surest = max(surest, rate)
             # By text, so that a value which the page repeats counts once.
             if agrees:
                 agreed.add(texts[0])
@@ -120,7 +122,7 @@ def _attributes(pairs: Pairs, labelled: set[str]) -> dict[str, tuple[str, float]
     for texts, entity in pairs:
         for attribute, value in dict(reversed(entity.facts)).items():
             for name, found in texts.items():
-                scores[name, attribute].append(score := likeness(value, found))
+                scores[name, attribute].append(score := likeness(value, found, attribute))
                 if score:
                     values[name, attribute].add(found[0])
     merits = {}
@@ -154,6 +156,8 @@ def _columns(pairs: Pairs, template: str) -> dict[str, dict[Column, float]]:
             for mark in marks if column[0] != template else ():
                 holders[mark].append(column)
         for name, found in texts.items() if holders else ():
+            if is_part(name):
+                continue
             with_field[name].add(number)
             shared = sorted(mark for mark in all_marks(found) if mark in holders)
             for column, mark in {c: m for m in shared for c in holders[m]}.items():

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from grazer.text.normal import tokens
 from grazer.values import agree, parse
+from grazer.values.labels import label_notation
 
 SAME, WITHIN, NEAR, DIFFERENT = 1.0, 0.6, 0.4, 0.0
 # One text may hold the other among a few more words ("Publisher: Gallup Press"), but not in a sentence.
@@ -19,8 +20,8 @@ _DIGIT = re.compile(r"\d")
 _OWN_LABEL = re.compile(r"^\D{1,30}:\s+")
 
 
-def likeness(known: str, texts: Iterable[str]) -> float:
-    """How well the best of a field's texts matches."""
+def likeness(known: str, texts: Iterable[str], header: str) -> float:
+    """How well the best of a field's texts matches a cell. The header may give the cell's unit."""
     best = DIFFERENT
     words, is_numeric = _words(known)
     for text in texts:
@@ -29,7 +30,7 @@ def likeness(known: str, texts: Iterable[str]) -> float:
             continue
         if words == others:
             return SAME
-        if is_numeric and both_numeric and (best := max(best, _as_values(known, text))) == SAME:
+        if is_numeric and both_numeric and (best := max(best, _as_values(known, text, header))) == SAME:
             return SAME
         if best < WITHIN and (words < others or others < words):
             fewer, more = sorted((words, others), key=len)
@@ -44,11 +45,15 @@ def _words(text: str) -> tuple[frozenset[str], bool]:
     return frozenset(tokens(text)), _DIGIT.search(text) is not None
 
 
-def _as_values(known: str, text: str) -> float:
+def _as_values(known: str, text: str, header: str) -> float:
     digits = "".join(_DIGIT.findall(known))
     if len(digits) > 6 and digits == "".join(_DIGIT.findall(text)):
         return SAME
     value, other = parse(_OWN_LABEL.sub("", known)), parse(text)
+    if other.unit and not value.unit and (notation := label_notation(header)).unit:
+        converted = parse(known, notation)
+        if converted.unit and agree(converted, other, TOLERANCE):
+            return SAME
     # A tolerance would make neighbours of codes, and of years.
     if agree(value, other, TOLERANCE if value.unit and other.unit else 0.0):
         return SAME

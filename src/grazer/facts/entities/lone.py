@@ -43,7 +43,7 @@ def _match(fields: Fields, entity: Entity, source: str, registry: Registry) -> L
     for name, texts in fields.texts.items():
         if all(name_key(text) in entity.keys for text in texts):
             continue
-        score, attribute = max(((likeness(value, texts), a) for a, value in entity.facts), default=(0, ""))
+        score, attribute = max(((likeness(value, texts, a), a) for a, value in entity.facts), default=(0, ""))
         if score == SAME or (score and name_key(attribute) == name_key(name)):
             attributes[name] = attribute
         if score >= WITHIN or any(registry.marked(mark) for mark in all_marks(texts) & known):

@@ -1,7 +1,7 @@
 """Labels that do not stand right before their values: above them in a grid, or under them as captions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grazer.facts.layout.outline import Outline, Piece
@@ -13,6 +13,8 @@ _TABLE_PARTS = frozenset({"table", "thead", "tbody", "tfoot", "tr"})
 # A figure above its caption is a few words at most.
 MAX_CAPTIONED = 60
 
+Header = tuple[str, ...]
+
 
 @dataclass(slots=True)
 class Columns:
@@ -20,12 +22,15 @@ class Columns:
     """The first blocks of the pieces that are such labels, or that describe other things."""
     cells: dict[int, tuple[int, tuple[str, ...]]] = field(default_factory=dict)
     """By the first block of a value: its node and its labels."""
+    single: set[Header] = field(default_factory=set)
+    """Of the tables with one row."""
+    lists: set[Header] = field(default_factory=set)
 
 
-def find_columns(outline: Outline, roles: Roles) -> Columns:
+def find_columns(outline: Outline, roles: Roles, lists: Container[Header] = ()) -> Columns:
     columns = Columns()
     for section in sections(outline, roles):
-        _add_section(columns, outline, section, roles)
+        _add_section(columns, outline, section, roles, lists)
     if roles.learned:
         for header, node in _grids(outline, roles):
             columns.skipped.add(header.first)
@@ -34,19 +39,32 @@ def find_columns(outline: Outline, roles: Roles) -> Columns:
     return columns
 
 
-def _add_section(columns: Columns, outline: Outline, section: Section, roles: Roles) -> None:
+def usual_lists(sample: Collection[Columns]) -> frozenset[Header]:
+    """The tables that list other things on more of these pages than they have one row on."""
+    votes = Counter(header for columns in sample for header in columns.lists)
+    votes.subtract(header for columns in sample for header in columns.single)
+    return frozenset(+votes)
+
+
+def _add_section(
+    columns: Columns, outline: Outline, section: Section, roles: Roles, lists: Container[Header]
+) -> None:
     columns.skipped.update(piece.first for cell in section.headers for piece in cell.pieces)
     own = [column for column, labels in section.columns.items() if column and labels[-1] == outline.heading]
     if own:  # The page compares its entity with others.
         others = (cell for row in section.rows for cell in row if cell.column not in (0, own[0]))
         columns.skipped.update(piece.first for cell in others for piece in cell.pieces)
         return
+    header = tuple(labels[-1] for labels in section.columns.values())
+    if len(section.rows) == 1:
+        columns.single.add(header)
     for row in section.rows:
         head = row[0].pieces
         is_labelled = bool(head) and bool(head[0].label) and roles.is_label(outline, head[0])
         if len(section.rows) == 1 and not row[0].inherited and not (head and head[0].cue):
             is_labelled = False
-        if not is_labelled and len(row) > 2 and len(section.rows) > 1:  # A list of other things.
+        if not is_labelled and len(row) > 2 and (len(section.rows) > 1 or header in lists):
+            columns.lists.add(header)
             columns.skipped.update(piece.first for cell in row for piece in cell.pieces)
         # A row's only value needs no "Value" above it.
         elif (len(row) > 2) if is_labelled else (len(section.rows) == 1):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from grazer.facts.layout.columns import find_columns
@@ -36,12 +36,16 @@ Span = tuple[int, int]
 
 
 def table_records(page: Page, outline: Outline, roles: Roles) -> Iterator[Record]:
-    """A record for each row under a header row."""
+    """A record for each row under a header row, or for each column of a comparison."""
     for section in sections(outline, Roles(), lists=True):
         labels = {column: " / ".join(path) for column, path in section.columns.items()}
         firsts = [row[0].pieces[0] for row in section.rows if row[0].pieces]
         is_matrix = 2 * sum(map(roles.is_fixed, firsts)) > len(firsts)
-        if len(section.rows) < MIN_MEMBERS or is_matrix or not (naming := _name_columns(section)):
+        if len(section.rows) < MIN_MEMBERS:
+            continue
+        if is_matrix or (0 not in labels and all(first.cue for first in firsts)):
+            yield from _column_records(page, section, labels)
+        if is_matrix or not (naming := _name_columns(section)):
             continue
         template = f"table {digest(*labels.values())[:6]} of {page.site}"
         for row in section.rows:
@@ -55,6 +59,19 @@ def table_records(page: Page, outline: Outline, roles: Roles) -> Iterator[Record
                     names[field] = page.text[spans[0][0] : spans[0][1]][:MAX_NAME]
             if names:
                 yield Record(template, "listed", names, values)
+
+
+def _column_records(page: Page, section: Section, names: Mapping[int, str]) -> Iterator[Record]:
+    values: defaultdict[int, list[Value]] = defaultdict(list)
+    for head, *cells in section.rows:
+        if label := " ".join(piece.label or piece.text for piece in head.pieces):
+            for cell in cells:
+                values[cell.column] += [
+                    Value(label, label, *span) for span in line_spans(page.text, cell.pieces)
+                ]
+    for column, own in values.items():
+        if own and LETTER.search(name := names.get(column, "")):
+            yield Record(f"columns of {page.site}", "listed", {"@header": name[:MAX_NAME]}, own)
 
 
 def _name_columns(section: Section) -> list[int]:

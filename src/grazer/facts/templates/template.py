@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from grazer.facts.layout.columns import Columns, find_columns
+from grazer.facts.layout.columns import Columns, Header, find_columns, usual_lists
 from grazer.facts.layout.outline import Outline, Piece
 from grazer.facts.layout.paths import names_of
 from grazer.facts.layout.reader import Sweep
 from grazer.facts.layout.roles import Roles
+from grazer.facts.templates.compounds import Joints, learn_joints, parts_of_values
 from grazer.facts.templates.fields import FieldRules, labelled_values, learn_fields
 from grazer.facts.templates.names import first_texts, learn_names
 from grazer.facts.templates.places import PlaceRules, learn_places, placed_values
@@ -41,13 +42,16 @@ class Template(Struct, frozen=True):
     names: tuple[str, ...] = ()
     """The fields that may hold the name, the likeliest first."""
     shows_name: bool = False
+    joints: dict[str, Joints] = {}
+    lists: frozenset[Header] = frozenset()
+    """Tables that list other things, even on a page where they have one row."""
 
     def read(
         self, outline: Outline, pieces: Sequence[Piece], columns: Columns | None = None
     ) -> tuple[dict[str, str], list[Value]]:
         """A record's possible names, and its values."""
         if columns is None:
-            columns = find_columns(outline, self.roles) if self.has_columns else Columns()
+            columns = find_columns(outline, self.roles, self.lists) if self.has_columns else Columns()
         values = _values(outline, Sweep(outline, pieces, self.roles, columns), self)
         texts = first_texts(outline.text, [value for value in values if value.field in self.names])
         names = {field: texts[field] for field in self.names if field in texts}
@@ -56,21 +60,25 @@ class Template(Struct, frozen=True):
             prefix, suffix = self.places.places.get(field, ("", ""))
             if (prefix or suffix) and (whole := prefix + name + suffix) in outline.text:
                 names[f"{field} in full"] = whole
-        return names, values
+        return names, [*values, *parts_of_values(outline.text, values, self.joints)]
 
 
 def learn_template(sample: Sequence[Specimen], *, listed: bool = False) -> Template:
     roles = learn_roles([(each.outline, each.pieces) for each in sample])
     columns = {outline: find_columns(outline, roles) for outline in {each.outline for each in sample}}
+    lists = usual_lists(columns.values())
+    for outline, found in columns.items():
+        if not lists.isdisjoint(found.single):
+            columns[outline] = find_columns(outline, roles, lists)
     sweeps = [(each, Sweep(each.outline, each.pieces, roles, columns[each.outline])) for each in sample]
     fields = learn_fields([(sweep.fields, each.outside, each.outline.heading) for each, sweep in sweeps])
     places, examples = learn_places([(each.outline, s.loose) for each, s in sweeps], roles, listed=listed)
     has_columns = any(found.skipped for found in columns.values())
     draft = Template(roles, has_columns, fields, places)
-    texts = [
-        (first_texts(e.outline.text, _values(e.outline, sweep, draft)), e.outside) for e, sweep in sweeps
-    ]
-    return Template(roles, has_columns, fields, places, *learn_names(texts, examples))
+    read = [(each.outline.text, _values(each.outline, sweep, draft)) for each, sweep in sweeps]
+    texts = [(first_texts(*record), each.outside) for record, each in zip(read, sample, strict=True)]
+    names, shows_name = learn_names(texts, examples)
+    return Template(roles, has_columns, fields, places, names, shows_name, learn_joints(read), lists)
 
 
 def vocabulary_of(sample: Sequence[Sequence[Node]], share: float = MIN_CLASS_SHARE) -> frozenset[str]:

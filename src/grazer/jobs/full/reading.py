@@ -20,7 +20,7 @@ from grazer.store.results import Stored
 from grazer.text.digests import digest
 
 # Raise this with any change to facts/layout or facts/templates.
-VERSION = 8
+VERSION = 9
 
 # A template on a thirtieth of a site's pages mostly gets the few that it needs. Long pages show more
 # each, so their sample ends early, at this many characters.

@@ -133,4 +133,4 @@ def _entities(seeds: pa.Table, namings: dict[Entity, Naming]) -> pa.Table:
     return pa.concat_tables([others, pa.Table.from_pylist(rows, ENTITIES)]).sort_by("entity_id")
 
 
-RESOLVE = Step("resolved", 6, _resolve, parts=("orders", "templates"))
+RESOLVE = Step("resolved", 7, _resolve, parts=("orders", "templates"))
