@@ -1,6 +1,7 @@
-"""How the time and memory of `learn` grow with the input, at one and at ten times the size."""
+"""How the time and memory of `learn` and `relate` grow with the input, at one and at ten times the size."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
 
 from common import arguments, grazer, scratch
@@ -42,6 +43,17 @@ def common_entity(data: Path, times: int) -> Input:
     return pages, *_seeds(2000 * times)
 
 
+def common_path(data: Path, times: int) -> Input:
+    """For `relate`, since it has no seeds: up to 200,000 sentences, all with the same path."""
+
+    def page(number: int) -> tuple[str, str]:
+        names = [town(number * 11 + n)[0] for n in range(11)]
+        text = " ".join(f"The people of {one} have visited {other}." for one, other in pairwise(names))
+        return f"http://news.example/{number}.html", f"<p>{text}</p>"
+
+    return map(page, range(2000 * times)), (), ()
+
+
 def _seeds(count: int) -> tuple[Iterable[str], Iterable[Iterable[str]]]:
     return TOWN_COLUMNS[:2], (town(n)[:2] for n in range(count))
 
@@ -50,7 +62,8 @@ def measure(case: Callable[[Path, int], Input], data: Path, times: int, folder: 
     pages, header, rows = case(data, times)
     kb = folder / f"{case.__name__}-{times}"
     grazer("add", kb, write_warcs(kb.with_suffix(".warcs"), pages), "--in-place")
-    learned = grazer("learn", kb, "--seeds", write_table(kb.with_suffix(".csv"), header, rows))
+    seeds = write_table(kb.with_suffix(".csv"), header, rows)
+    learned = grazer("learn", kb, "--seeds", seeds) if header else grazer("relate", kb)
     print(
         f"{kb.name:18} {learned.cpu:6.1f} CPU-s {learned.peak_mb:5.0f} MB  {learned.output.strip()}",
         flush=True,
@@ -59,7 +72,9 @@ def measure(case: Callable[[Path, int], Input], data: Path, times: int, folder: 
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (copies, one_site, many_sites, many_seeds, common_entity)}
+    cases = {
+        case.__name__: case for case in (copies, one_site, many_sites, many_seeds, common_entity, common_path)
+    }
     parser = arguments(__doc__)
     parser.add_argument("--case", choices=cases, action="append", help="by default, all")
     parser.add_argument("--keep", type=Path, help="make the knowledge bases here, and keep them")
