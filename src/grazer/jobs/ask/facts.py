@@ -44,8 +44,11 @@ def answers_from_facts(folder: Folder, question: Question, limit: int) -> list[A
 
 def normal_form(column: str) -> str:
     """The SQL that does to a column what `normal` does to a text."""
-    folded = f"strip_accents(replace(lower({column}), 'ß', 'ss'))"
-    return rf"trim(regexp_replace({folded}, '[^\pL\pN]+', ' ', 'g'))"
+    return rf"trim(regexp_replace({_folded(column)}, '[^\pL\pN]+', ' ', 'g'))"
+
+
+def _folded(column: str) -> str:
+    return f"strip_accents(replace(lower({column}), 'ß', 'ss'))"
 
 
 def _values(db: DuckDBPyConnection, question: Question, named: Sequence[Mention]) -> list[_Found]:
@@ -64,7 +67,11 @@ def _holders(db: DuckDBPyConnection, question: Question, named: Sequence[Mention
     """As in "Which country has the capital Lima?"."""
     if question.expects in ("number", "time", "reason"):
         return []
-    facts = _facts(db, normal_form("value"), "entity", [mention.name for mention in named])
+    # Few values open with a word of the question, and that is much quicker to see than their normal form.
+    words = "|".join({mention.name.partition(" ")[0] for mention in named})
+    opening = literal(rf"^[^\pL\pN]*({words})")
+    value = f"CASE WHEN regexp_matches({_folded('value')}, {opening}) THEN {normal_form('value')} END"
+    facts = _facts(db, value, "entity", [mention.name for mention in named])
     for mention in named:
         if found := _fitting(question, mention, [f for f in facts if f.named == mention.name]):
             return found
