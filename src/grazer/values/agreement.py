@@ -1,5 +1,6 @@
 """Whether two values say the same, in whatever unit and notation."""
 
+from functools import lru_cache
 from math import isfinite
 
 from msgspec.structs import replace
@@ -35,10 +36,8 @@ def agree(a: Value, b: Value, tolerance: float = 0.0) -> bool:
         return True
     if (a.date or b.date) and (a.number is not None or b.number is not None):
         return (a.date or b.date)[:4] == (b if a.date else a).text and not (a.until or b.until)
-    first, second = text_key(a.text), text_key(b.text)
-    return sorted(first.split()) == sorted(second.split()) or first.replace(" ", "") == second.replace(
-        " ", ""
-    )
+    (words, letters), (other_words, other_letters) = _spelling(a.text), _spelling(b.text)
+    return words == other_words or letters == other_letters
 
 
 def convert(value: Value, unit: str) -> Value | None:
@@ -63,6 +62,13 @@ def convert(value: Value, unit: str) -> Value | None:
         value, type=type_of(target.symbol), number=number, high=high, unit=target.symbol, step=step
     )
     return result if isfinite(number) else None
+
+
+@lru_cache(maxsize=2**15)
+def _spelling(text: str) -> tuple[str, str]:
+    """The text without the order of its words, and without the spaces between them."""
+    words = text_key(text).split()
+    return " ".join(sorted(words)), "".join(words)
 
 
 def _same_date(a: str, b: str) -> bool:

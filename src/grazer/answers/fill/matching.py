@@ -1,7 +1,7 @@
 """Finds the attribute of a column that `learn` has not matched: by its examples, or else by its header."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from grazer.answers.fill.cells import supports
@@ -21,6 +21,8 @@ MIN_LIKENESS = 0.65
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
+_Comparison = tuple[Value, Sequence[Candidate]]
+
 
 def match_column(
     column: Column,
@@ -29,22 +31,33 @@ def match_column(
     known: Mapping[str, Mapping[str, Sequence[Candidate]]],
 ) -> Match | None:
     """`known` has the facts of the examples' entities, by entity and attribute."""
-    agreeing, compared = Counter[str](), Counter[str]()
+    compared: dict[str, list[_Comparison]] = defaultdict(list)
     for entity, example in examples:
         for name, candidates in known.get(entity, {}).items():
             if found := [candidate for candidate in candidates if candidate.sources]:
-                compared[name] += 1
-                agreeing[name] += any(supports(candidate, example) for candidate in found)
-    plausible = [
-        attribute
+                compared[name].append((example, found))
+    agreeing = {
+        attribute.name: count
         for attribute in attributes
-        if attribute.entities and agreeing[attribute.name] >= MIN_AGREEMENT * compared[attribute.name]
-    ]
+        if attribute.entities and (count := _agreeing(compared[attribute.name])) is not None
+    }
+    plausible = [attribute for attribute in attributes if attribute.name in agreeing]
     enough = max(1, min(MIN_AGREEING, len(examples)))
     if shown := [attribute for attribute in plausible if agreeing[attribute.name] >= enough]:
         return Match(max(shown, key=lambda each: (agreeing[each.name], _likeness(column, each))), "examples")
     best = max(plausible, key=lambda each: _likeness(column, each), default=None)
     return Match(best, "header") if best and _likeness(column, best) >= MIN_LIKENESS else None
+
+
+def _agreeing(comparisons: Sequence[_Comparison]) -> int | None:
+    """How many of the examples are supported, or None as soon as too few can be."""
+    possible = len(comparisons)
+    # Those with few candidates are the quickest to rule the attribute out.
+    for example, candidates in sorted(comparisons, key=lambda each: len(each[1])):
+        possible -= not any(supports(candidate, example) for candidate in candidates)
+        if possible < MIN_AGREEMENT * len(comparisons):
+            return None
+    return possible
 
 
 def _likeness(column: Column, attribute: Attribute) -> float:
