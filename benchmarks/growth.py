@@ -48,7 +48,11 @@ def common_path(data: Path, times: int) -> Input:
 
     def page(number: int) -> tuple[str, str]:
         names = [town(number * 11 + n)[0] for n in range(11)]
-        text = " ".join(f"The people of {one} have visited {other}." for one, other in pairwise(names))
+        # With fewer English words, the invented names would decide the page's language.
+        text = " ".join(
+            f"Although they knew that the weather would change, people from {one} have visited {other}."
+            for one, other in pairwise(names)
+        )
         return f"http://news.example/{number}.html", f"<p>{text}</p>"
 
     return map(page, range(2000 * times)), (), ()
