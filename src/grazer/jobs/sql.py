@@ -1,4 +1,4 @@
-"""Values as SQL text. Binding parameters instead would make DuckDB import NumPy and pandas."""
+"""Values and normal forms as SQL text. Binding parameters would make DuckDB import NumPy and pandas."""
 
 from collections.abc import Iterable, Sequence
 
@@ -20,3 +20,13 @@ def rows_of(rows: Sequence[Sequence[object]], *columns: str) -> str:
     """A query that gives these rows, as text."""
     listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows or [[""] * len(columns)])
     return f"FROM (VALUES {listed}) given({', '.join(columns)}) LIMIT {len(rows)}"
+
+
+def folded(column: str) -> str:
+    """`text.normal.fold` in SQL."""
+    return f"replace(strip_accents(lower({column})), 'ß', 'ss')"
+
+
+def normal_form(column: str) -> str:
+    """`text.normal.normal` in SQL."""
+    return rf"trim(regexp_replace({folded(column)}, '[^\pL\pN]+', ' ', 'g'))"

@@ -11,7 +11,7 @@ from grazer.answers.ask.mentions import Mention, mentions
 from grazer.answers.ask.question import Question
 from grazer.jobs.listings import knowledge
 from grazer.jobs.pages import load_page
-from grazer.jobs.sql import literal, one_of
+from grazer.jobs.sql import folded, literal, normal_form, one_of
 from grazer.store.captures import capture_by_id
 from grazer.store.folder import Folder
 from grazer.store.results import current
@@ -42,15 +42,6 @@ def answers_from_facts(folder: Folder, question: Question, limit: int) -> list[A
         return [answer for each in found[:limit] if (answer := _quoted(folder, db, each))]
 
 
-def normal_form(column: str) -> str:
-    """The SQL that does to a column what `normal` does to a text."""
-    return rf"trim(regexp_replace({_folded(column)}, '[^\pL\pN]+', ' ', 'g'))"
-
-
-def _folded(column: str) -> str:
-    return f"strip_accents(replace(lower({column}), 'ß', 'ss'))"
-
-
 def _values(db: DuckDBPyConnection, question: Question, named: Sequence[Mention]) -> list[_Found]:
     """As in "What is the capital of Peru?"."""
     names = ", ".join(literal(mention.name) for mention in named)
@@ -70,7 +61,7 @@ def _holders(db: DuckDBPyConnection, question: Question, named: Sequence[Mention
     # Few values open with a word of the question, and that is much quicker to see than their normal form.
     words = "|".join({mention.name.partition(" ")[0] for mention in named})
     opening = literal(rf"^[^\pL\pN]*({words})")
-    value = f"CASE WHEN regexp_matches({_folded('value')}, {opening}) THEN {normal_form('value')} END"
+    value = f"CASE WHEN regexp_matches({folded('value')}, {opening}) THEN {normal_form('value')} END"
     facts = _facts(db, value, "entity", [mention.name for mention in named])
     for mention in named:
         if found := _fitting(question, mention, [f for f in facts if f.named == mention.name]):

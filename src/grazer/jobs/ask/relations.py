@@ -9,9 +9,8 @@ from grazer.answers.answer import Answer
 from grazer.answers.ask.mentions import Mention, asked_terms, mentions
 from grazer.answers.ask.question import Question
 from grazer.answers.ask.triples import Triple, edges_at, is_worded_as
-from grazer.jobs.ask.facts import normal_form
 from grazer.jobs.relate.choice import model_for
-from grazer.jobs.sql import literal, one_of
+from grazer.jobs.sql import literal, normal_form, one_of
 from grazer.relations.models import ModelError
 from grazer.relations.notation import end_edges, inverse
 from grazer.relations.parser import parse

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from grazer.jobs.listings import knowledge
-from grazer.jobs.sql import literal
+from grazer.jobs.sql import folded, literal
 from grazer.text.normal import fold, normal
 
 SUGGESTIONS = 30
@@ -43,8 +43,3 @@ def has_name(words: str) -> str:
 def holds(column: str, words: str) -> str:
     """A condition: the column holds this text, whatever the case and accents of either."""
     return f"contains({folded(column)}, {literal(fold(words.strip()))})"
-
-
-def folded(column: str) -> str:
-    """`text.normal.fold` in SQL."""
-    return f"replace(strip_accents(lower({column})), 'ß', 'ss')"

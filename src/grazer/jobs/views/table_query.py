@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grazer.errors import UsageError
-from grazer.jobs.sql import literal, one_of
+from grazer.jobs.sql import folded, literal, one_of
 from grazer.jobs.views.cells import IN_CONFLICT, IN_DOUBT
-from grazer.jobs.views.names import folded, has_name, holds
+from grazer.jobs.views.names import has_name, holds
 from grazer.text.normal import fold
 from grazer.values import convert, parse
 
