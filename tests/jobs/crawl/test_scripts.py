@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.scripted_web import Answer, ScriptedWeb, current, page, skips, stored, word
+from support.sites import write_seeds
 from warcio.archiveiterator import ArchiveIterator
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -88,6 +89,18 @@ def test_endless_scrolling_is_archived_as_valid_warc_and_read_offline(kb, shop, 
     assert records[1][1]["WARC-Refers-To"] == records[0][1]["WARC-Record-ID"]
     assert json.loads(records[2][2]) == ITEMS[:4]
     assert kb.search(ITEMS[-1]["name"])[0].url == f"{A}/scroll.html"
+
+
+@pytest.mark.parametrize("shown", [0, 4])
+def test_records_that_only_the_loaded_json_has_fill_the_table(kb, shop, crawl, tmp_path, shown):
+    rows = f"all.slice(0, {shown}).map(i => `<li><b>${{i.name}}</b> <i>${{i.price}}</i></li>`).join('')"
+    shop.pages[f"{A}/"] = shell(f"fetch('/items').then(r => r.json()).then(all => list.innerHTML = {rows})")
+    crawl(A)
+    table = [[item["name"], item["maker"], item["price"]] for item in ITEMS]
+    write_seeds(tmp_path / "items.csv", [["Name", "Maker", "Price"], *table[:3]])
+    filled = kb.fill(tmp_path / "items.csv", new_entities=True, workers=1)
+    assert sorted(filled.rows) == sorted(table)
+    assert {(cell.url, cell.quote == cell.value) for cell in filled.cells} == {(f"{A}/", True)}
 
 
 def test_a_refresh_renders_again_and_a_failed_load_loses_nothing(kb, shop, crawl):

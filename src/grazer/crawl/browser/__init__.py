@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from grazer.crawl.browser.chromium import Chromium, NoBrowserError
+from grazer.crawl.browser.loaded import LoadedData, as_script
 from grazer.crawl.browser.need import RenderingNeeds, hides_content, shown_in
 from grazer.crawl.fetching import TOO_LARGE, FetchFailure
 from grazer.crawl.logbook import RENDERED_HEADER
@@ -51,6 +52,7 @@ class Renderer:
         self._subrequests = subrequests
         self._chromium = Chromium()
         self._needs = RenderingNeeds()
+        self._loaded = LoadedData()
         self._tabs = asyncio.Semaphore(TABS_AT_ONCE)
         self._remedy = ""
         self._has_warned = False
@@ -114,16 +116,21 @@ class Renderer:
             fault = FetchFailure(
                 NOT_RENDERED, error.message.partition("\n")[0][:200], not browser.is_connected()
             )
-        rendering, added = _outcome(page, url, before, tab, fault)
+        rendering, added = _outcome(page, url, before, tab, fault, self._loaded)
         if not route and not (rendering.shortfall and rendering.shortfall.passing):
             self._needs.learn(page, added)
         return rendering
 
 
 def _outcome(
-    page: ScannedPage, url: str, before: set[str], tab: "Tab | None", fault: FetchFailure | None
+    page: ScannedPage,
+    url: str,
+    before: set[str],
+    tab: "Tab | None",
+    fault: FetchFailure | None,
+    loaded: LoadedData,
 ) -> tuple[Rendering, set[str]]:
-    """What came of a tab, and the words and links that it added to the page."""
+    """What came of a tab, and the words, links and data that it added to the page."""
     if tab is None:
         return Rendering(shortfall=fault), set()
     traffic = tab.traffic
@@ -135,6 +142,10 @@ def _outcome(
         added = set[str]().union(*map(shown_in, screens)) - before
     except UnreadableError as error:
         return Rendering(shortfall=FetchFailure(NOT_RENDERED, str(error))), set()
+    if screens and (data := loaded.kept_by(url, traffic.data, added)):
+        body = b"".join([screens[0].body, *(as_script(each, url) for each in data)])
+        screens[0] = replace(screens[0], body=body) if len(body) <= MAX_MARKUP_BYTES else screens[0]
+        added |= {each.url for each in data}
     # Most pages do well without some of what they ask for, so a lack counts only if it shows or may pass.
     is_empty = (scan(screens[0]) if screens else page).is_thin
     lack = next((lack for lack in traffic.lacks if lack.passing), None)

@@ -19,7 +19,7 @@ REMEMBERED_HOSTS = 10_000
 # Scripts have hidden what the markup holds if so many more words are lost than gained.
 MAX_LOST_WORDS = 40
 
-_WORD = re.compile(r"\w+")
+WORD = re.compile(r"\w+")
 
 
 def shown_in(response: Response) -> set[str]:
@@ -27,7 +27,7 @@ def shown_in(response: Response) -> set[str]:
     markup = Markup(response)
     markup.tree.strip_tags(["script", "style", "noscript"])
     text = markup.tree.body.text(separator=" ") if markup.tree.body else ""
-    return {*_WORD.findall(text), *(markup.target(href) or "" for _, href in markup.anchors())} - {""}
+    return {*WORD.findall(text), *(markup.target(href) or "" for _, href in markup.anchors())} - {""}
 
 
 def hides_content(before: set[str], after: set[str]) -> bool:
