@@ -1,12 +1,13 @@
 """Runs tasks on a Dask cluster. Scheduling and retries are Dask's."""
 
-import operator
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TypeVar
 
+from grazer.engine.tuning import collect_garbage_seldom
 from grazer.errors import GrazerError
 
 try:
@@ -41,7 +42,7 @@ class ClusterEngine:
 
     def run(self, tasks: Sequence[Callable[[], T]]) -> Iterator[tuple[int, T]]:
         futures = self._client.map(
-            operator.call, tasks, key=ALONE if len(tasks) == 1 else "grazer", pure=False
+            _tuned, tasks, key=ALONE if len(tasks) == 1 else "grazer", pure=False
         )
         positions = {future.key: position for position, future in enumerate(futures)}
         try:
@@ -94,6 +95,16 @@ class ClusterEngine:
                     f"The {machine} cannot see {shared}.\n"
                     "Keep the knowledge base on storage that every machine mounts at the same path."
                 )
+
+
+def _tuned(task: Callable[[], T]) -> T:
+    """The worker may serve other programs too, so it gets its own setting back."""
+    before = gc.get_threshold()
+    collect_garbage_seldom()
+    try:
+        return task()
+    finally:
+        gc.set_threshold(*before)
 
 
 def _discarding(check: Callable[[], object]) -> None:

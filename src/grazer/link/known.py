@@ -94,10 +94,9 @@ class Horizon:
         return self._seen[id]
 
     def holding(self, blocks: Iterable[str]) -> list[KnownEntity]:
-        ids: dict[str, None] = {}
-        for held in filter(None, map(self._known.holders.get, blocks)):
-            ids |= dict.fromkeys(held)
-        return list(filter(None, map(self.entity, ids)))
+        holders = self._known.holders
+        ids = {id: None for block in blocks if block in holders for id in holders[block]}
+        return list(filter(None, map(self.entity, ids))) if ids else []
 
     def called(self, record: Profile, name: str) -> list[KnownEntity]:
         """The entities that have this name, or else its stem. A row's qualifier must be borne out."""

@@ -179,9 +179,7 @@ def _new_ids(subject: RecordGroup) -> Iterator[str]:
 def _subjects(records: Sequence[Profile], trial: Trial) -> list[RecordGroup]:
     namesakes: defaultdict[str, list[RecordGroup]] = defaultdict(list)
     for record, is_typical in zip(records, _have_typical_fields(records, trial), strict=True):
-        texts = record.fields.texts
-        found = (record.names.get(source) or "".join(texts.get(source, ())[:1]) for source in trial.sources)
-        if names := [name for name in dict.fromkeys(found) if name_key(name)]:
+        if names := record.names_at(trial.sources):
             others = namesakes[name_key(names[0])]
             twins = (each for each in others[:MAX_NAMESAKES] if _are_twins(record, each.records[0], trial))
             if twin := next(twins, None):

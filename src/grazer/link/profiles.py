@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +11,7 @@ from msgspec import Struct, msgpack
 
 from grazer.extract.from_templates.names import ANCHORS
 from grazer.extract.from_templates.records import Form, Record
-from grazer.link.names import address_key
+from grazer.link.names import address_key, name_key
 from grazer.text.normal import tokens
 
 # Longer texts are prose, which two sites do not share unless one copies the other.
@@ -33,32 +32,41 @@ class Fields(Struct, frozen=True, array_like=True):
     """The group of each field that is in doubt."""
 
 
-@dataclass(eq=False)
 class Profile:
     """A record. Its fields are unpacked only if they are looked at."""
 
-    url: str
-    template: str
-    form: Form
-    names: dict[str, str]
-    packed: bytes
-    table: str = ""
-    """The table whose extractor read it, if no template did."""
-    confirmed: frozenset[str] = frozenset()
-    """The tables whose extractors read its page as one record."""
+    __slots__ = ("_fields", "_marks", "address", "confirmed", "form", "names", "table", "template", "url")
 
-    @cached_property
-    def fields(self) -> Fields:
-        return _DECODER.decode(self.packed)
-
-    @cached_property
-    def address(self) -> str:
+    def __init__(
+        self, url: str, template: str, form: Form, names: dict[str, str], packed: bytes, table: str = ""
+    ) -> None:
+        self.url, self.template, self.form, self.names = url, template, form, names
+        self.address = "" if form == "listed" else address_key(url)
         """The key of its URL, if it has the page to itself."""
-        return "" if self.form == "listed" else address_key(self.url)
+        self.table = table
+        """The table whose extractor read it, if no template did."""
+        self.confirmed: frozenset[str] = frozenset()
+        """The tables whose extractors read its page as one record."""
+        self._fields: Fields | bytes = packed
+        self._marks: dict[str, Marks] = {}
+
+    @property
+    def fields(self) -> Fields:
+        if isinstance(self._fields, bytes):
+            self._fields = _DECODER.decode(self._fields)
+        return self._fields
+
+    def names_at(self, sources: Sequence[str]) -> list[str]:
+        """The distinct names in these sources of names, or fields."""
+        found = (self.names.get(each) or "".join(self.fields.texts.get(each, ())[:1]) for each in sources)
+        return [name for name in dict.fromkeys(found) if name_key(name)]
 
     def marks(self, field: str) -> Marks:
-        texts = self.fields.texts.get(field, ())
-        return marks_of(texts[0]) if len(texts) == 1 else Marks().union(*map(marks_of, texts))
+        if (found := self._marks.get(field)) is None:
+            texts = self.fields.texts.get(field, ())
+            found = marks_of(texts[0]) if len(texts) == 1 else Marks().union(*map(marks_of, texts))
+            self._marks[field] = found
+        return found
 
 
 def pack_fields(text: str, record: Record) -> bytes:
@@ -74,7 +82,7 @@ def pack_fields(text: str, record: Record) -> bytes:
 
 def profiles_of(records: Sequence[pa.Table], anchors: Sequence[pa.Table]) -> list[list[Profile]]:
     """For each table of records. Of the texts that link to a page, the least used is one of its names."""
-    pairs = {(row["url"], row["text"]) for table in anchors for row in table.to_pylist()}
+    pairs = {pair for table in anchors for pair in zip(*table.to_pydict().values(), strict=True)}
     targets = Counter(text for _, text in pairs)
     linked = dict(sorted(pairs, key=lambda pair: (targets[pair[1]], len(pair[1]), pair[1]), reverse=True))
 

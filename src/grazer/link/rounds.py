@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
@@ -81,10 +82,12 @@ class Round:
     def _first_blocks(self) -> Iterator[str]:
         for template, records in self.templates.items():
             before = self._earlier.get(template)
-            blocks = name_blocks if before else blocks_of
             yield from (NAME + record.address for record in records if record.address)
-            for name in {name for record in records for name in record.names.values()}:
-                yield from blocks(name)
+            if before and before.is_final and not records[0].table:
+                names = {name for record in records for name in record.names_at(before.sources)}
+            else:
+                names = {name for record in records for name in record.names.values()}
+            yield from chain.from_iterable(map(name_blocks if before else blocks_of, names))
             for record in () if before else sample_of(records):
                 yield from code_blocks(record)
 

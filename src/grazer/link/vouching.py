@@ -120,8 +120,8 @@ def sample_of(records: Sequence[Profile]) -> Sequence[Profile]:
 
 
 def code_blocks(record: Profile) -> Iterator[str]:
-    texts = (text for found in record.fields.texts.values() for text in found if not text.isalpha())
-    return (MARK + mark for text in texts if len(text) < 25 for mark in marks_of(text) if is_code(mark))
+    texts = (text for found in record.fields.texts.values() for text in found if 7 < len(text) < 25)
+    return (MARK + mark for text in texts if not text.isalpha() for mark in marks_of(text) if is_code(mark))
 
 
 def _by_names(records: Sequence[Profile], horizon: Horizon) -> tuple[list[Pair], str]:
@@ -150,7 +150,7 @@ def _by_words_and_codes(records: Sequence[Profile], horizon: Horizon) -> tuple[l
     for record in records:
         for source, name in record.names.items():
             found, words = near[source], set(name_key(name).split())
-            for entity in horizon.holding(sorted(words)):
+            for entity in horizon.holding(sorted(words)) if len(words) > 1 else ():
                 shared = max((len(words & set(key.split())) for key in entity.keys), default=0)
                 if shared > 1 and 2 * shared >= len(words):
                     found.setdefault(record, entity)
