@@ -120,6 +120,7 @@ def cluster(workers: int) -> Iterator[tuple[str, dict[str, psutil.Popen]]]:
                 [sys.executable, "-m", f"distributed.cli.dask_{program}", *options],
                 stderr=subprocess.DEVNULL,
                 env=os.environ | ONE_THREAD | QUIET,
+                start_new_session=True,
             )
             stack.callback(started[name].kill)
         with Client(address, timeout=120) as client:

@@ -13,9 +13,10 @@ from grazer.fill.history.editions import Circumstances, SeenCell, SeenRow
 from grazer.schemas import table_of
 from grazer.store.catalog import transaction
 from grazer.store.folder import Folder
-from grazer.store.knowledge import published
-from grazer.store.results import Stored
+from grazer.store.query import query
+from grazer.store.results import Stored, current
 from grazer.store.runs import timestamp
+from grazer.store.sql import literal
 from grazer.text.digests import digest
 
 FACTS = "facts"
@@ -93,17 +94,25 @@ def save_facts_edition(folder: Folder, facts: Sequence[Stored]) -> None:
     """Each entity is a row and each attribute a column. `facts` are the published files of those."""
     file = _stored(folder, f"{digest(*(each.key for each in facts))}.parquet")
     if not file.is_whole():
-        with published(folder) as db:
+        with query(threads=1) as db:
+            # DuckDB cannot spill lists to disk, so they are made for one range of entities at a time.
+            for number, pair in enumerate(
+                zip(*(current(folder, n) for n in ("facts", "evidence")), strict=True)
+            ):
+                fused, evidence = (
+                    f"read_parquet({literal(each.path)}, hive_partitioning = false)" for each in pair
+                )
+                db.execute(f"""{"INSERT INTO cells" if number else "CREATE TABLE cells AS"}
+                    SELECT entity_id, entity, attribute,
+                        array_to_string(list_sort(list(written)), '; ') AS value,
+                        min(confidence) >= 0.5 AS is_sure, min(capture_id) AS capture_id
+                    FROM {fused} JOIN (SELECT fact_id, capture_id FROM {evidence} WHERE quoted) USING (fact_id)
+                    WHERE best GROUP BY ALL""")
             cells = db.sql(
                 """SELECT dense_rank() OVER (ORDER BY entity, entity_id), entity,
                     min(capture_id) OVER (PARTITION BY entity_id), attribute, value, value, '', is_sure,
                     capture_id, entity
-                FROM (
-                    SELECT entity_id, entity, attribute, string_agg(written, '; ' ORDER BY written) AS value,
-                        min(confidence) >= 0.5 AS is_sure, min(capture_id) AS capture_id
-                    FROM fused JOIN (SELECT fact_id, capture_id FROM evidence WHERE quoted) USING (fact_id)
-                    WHERE best GROUP BY ALL
-                ) ORDER BY 1, attribute"""
+                FROM cells ORDER BY 1, attribute"""
             ).to_arrow_reader()
             batches = (each.rename_columns(_CELLS.names).cast(_CELLS) for each in cells)
             file.write(chain([_CELLS.empty_table()], batches))
