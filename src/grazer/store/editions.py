@@ -106,7 +106,8 @@ def save_facts_edition(folder: Folder, facts: Sequence[Stored]) -> None:
                     SELECT entity_id, entity, attribute,
                         array_to_string(list_sort(list(written)), '; ') AS value,
                         min(confidence) >= 0.5 AS is_sure, min(capture_id) AS capture_id
-                    FROM {fused} JOIN (SELECT fact_id, capture_id FROM {evidence} WHERE quoted) USING (fact_id)
+                    FROM {fused}
+                    JOIN (SELECT fact_id, capture_id FROM {evidence} WHERE quoted) USING (fact_id)
                     WHERE best GROUP BY ALL""")
             cells = db.sql(
                 """SELECT dense_rank() OVER (ORDER BY entity, entity_id), entity,
