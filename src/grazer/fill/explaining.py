@@ -10,7 +10,8 @@ from grazer.extract.notation import written
 from grazer.extract.records import PageRecord
 from grazer.fill.plan import Plan
 from grazer.fill.report import Cell, ColumnMatch
-from grazer.link.rows import RowLink, TableRow, has_value, name_key
+from grazer.link.names import name_key
+from grazer.link.rows import RowLink, TableRow, has_value
 from grazer.tables.cells import SEPARATOR
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import aliases_in

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from grazer.extract.from_examples.lesson import Example, Lesson
-from grazer.link.rows import turned
+from grazer.link.names import turned
 from grazer.values.copies import is_address
 
 # Enough that each site of a subject has some of them.

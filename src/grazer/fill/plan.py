@@ -17,7 +17,8 @@ from grazer.fill.report import Cell, ColumnMatch
 from grazer.fill.sources import ColumnSources
 from grazer.fill.summary import best_to_give, tally
 from grazer.link.kinds import others_of_the_kind
-from grazer.link.rows import RowLink, TableRow, link_rows, name_key
+from grazer.link.names import name_key
+from grazer.link.rows import RowLink, TableRow, link_rows
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import attributes_of, seed_id
 from grazer.tables.table import Table

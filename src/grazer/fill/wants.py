@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from grazer.crawl.errand.wanted import Wanted, WantedRow
 from grazer.fill.plan import Wishes
-from grazer.link.rows import turned
+from grazer.link.names import turned
 from grazer.values.copies import is_address
 
 

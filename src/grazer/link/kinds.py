@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from grazer.extract.records import PageRecord
-from grazer.link.rows import name_key
+from grazer.link.names import name_key
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5

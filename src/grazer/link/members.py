@@ -10,9 +10,10 @@ from functools import lru_cache
 import pyarrow as pa
 from msgspec import Struct, msgpack
 
-from grazer.link.names import address_key, name_keys, parts_of
+from grazer.link.names import name_keys, parts_of
 from grazer.link.profiles import Marks, marks_of
 from grazer.schemas import table_of
+from grazer.values.copies import is_address
 
 # More records of one entity add nothing to recognise it by.
 MAX_MEMBERS = 12
@@ -107,12 +108,12 @@ def members_by_entity(table: pa.Table) -> Mapping[str, list[EntityMember]]:
 @lru_cache(maxsize=2**16)
 def name_blocks(name: str) -> list[str]:
     """Those of the whole name and of its stem."""
-    return [NAME + key for key in name_keys(name) + (() if address_key(name) else parts_of(name)[:1])]
+    return [NAME + key for key in name_keys(name) + parts_of(name)[:1]]
 
 
 def blocks_of(name: str) -> list[str]:
     blocks = name_blocks(name)
-    return blocks if address_key(name) else blocks + blocks[0].removeprefix(NAME).split()
+    return blocks if is_address(name) else blocks + blocks[0].removeprefix(NAME).split()
 
 
 _ENCODER = msgpack.Encoder(order="deterministic")

@@ -4,16 +4,20 @@ import re
 from collections.abc import Set
 from enum import Enum, auto
 from functools import lru_cache
-from urllib.parse import unquote
 
+import regex
 from rapidfuzz.fuzz import ratio
 
-from grazer.text.normal import fold, tokens
+from grazer.text.normal import fold
+from grazer.values.copies import address_key, is_address
 
 # "Turkey" and "Türkiye" reach it, in percent of their letters.
 MIN_SPELLING = 75
+# A number this long, such as an ISBN, is the same however its digits are grouped.
+MIN_CODE_DIGITS = 9
 
-_ADDRESS = re.compile(r"(?:https?://(?:www\.)?|www\.)([^\s/#]+)([^\s#]*)\S*", re.IGNORECASE)
+# Signs that tell names apart, as in C# and operator!=, count as words. So does each Chinese character.
+_WORD = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|(?:(?!\p{Han})[\p{L}\p{M}])+|[+#=<>*%$@^~]|!(?==)")
 _QUALIFIER = re.compile(r"\s*[(\[]|[)\]]\s*|,\s+")
 
 
@@ -29,35 +33,39 @@ class Nearness(Enum):
 
 
 @lru_cache(maxsize=2**16)
+def words_of(name: str) -> tuple[str, ...]:
+    """Without their case, accents and apostrophes."""
+    return tuple(_WORD.findall(fold(name).replace("&", " and ").replace("'", "").replace("’", "")))
+
+
+def spelled(name: str) -> str:
+    """Equal for the spellings of one address, and for names with the same words in the same order."""
+    return address_key(name) if is_address(name) else " ".join(words_of(name)) or name
+
+
+def turned(name: str) -> str:
+    """Gives "North Korea" for "Korea (North)" and "Korea, North". Any other name stays."""
+    stem, *qualifiers = _parts(name) or [name]
+    return f"{qualifiers[0]} {stem}" if len(qualifiers) == 1 else name
+
+
+@lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
-    """Equal for "Korea, South" and "South Korea"."""
-    if name.count(",") == 1:
-        name = " ".join(reversed(name.split(",")))
-    return " ".join(tokens(name.replace("&", " and ").replace("'", "").replace("’", "")))
-
-
-def address_key(text: str) -> str:
-    """Equal for the spellings of one URL, with `http` or `https`. Empty for any other text."""
-    if not (address := _ADDRESS.fullmatch(text)):
-        return ""
-    path = unquote(address[2]).removesuffix("/index.html").removesuffix("/")
-    return f"//{address[1].lower()}{path}"
+    """Equal for the spellings of one name, and for "Korea, North" and "North Korea". "1/2" is not "12"."""
+    key = spelled(turned(name))
+    return key.replace(" ", "") if sum(map(str.isdigit, key)) >= MIN_CODE_DIGITS else key
 
 
 @lru_cache(maxsize=2**16)
 def name_keys(name: str) -> tuple[str, ...]:
-    """The keys of the whole name. "Korea (North)" has two, and one of them is that of "North Korea"."""
-    if address := address_key(name):
-        return (address,)
-    stem, *qualifiers = parts_of(name)
-    turned = [f"{qualifiers[0]} {stem}"] if len(qualifiers) == 1 else []
-    return tuple(filter(None, dict.fromkeys([name_key(name), *turned])))
+    """The keys of the whole name. "Korea (North)" has two: as it is written, and that of "North Korea"."""
+    return tuple(filter(None, dict.fromkeys([spelled(name), name_key(name)])))
 
 
 @lru_cache(maxsize=2**16)
 def parts_of(name: str) -> tuple[str, ...]:
     """The key of the stem, then that of each qualifier in brackets or after a comma."""
-    return tuple(filter(None, map(name_key, _QUALIFIER.split(name)))) or ("",)
+    return tuple(filter(None, map(spelled, _parts(name)))) or ("",)
 
 
 def nearness(key: str, known: str, common: Set[str]) -> Nearness:
@@ -75,6 +83,10 @@ def nearness(key: str, known: str, common: Set[str]) -> Nearness:
 def is_shouted(name: str) -> bool:
     """Whether it is all in one case, as a heading or an address may have it."""
     return name.isupper() or name == fold(name)
+
+
+def _parts(name: str) -> list[str]:
+    return [name] if is_address(name) else [part for part in _QUALIFIER.split(name) if part]
 
 
 def _abbreviates(word: str, other: str) -> bool:

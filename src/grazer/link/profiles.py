@@ -11,8 +11,9 @@ from msgspec import Struct, msgpack
 
 from grazer.extract.from_templates.names import ANCHORS
 from grazer.extract.from_templates.records import Form, Record
-from grazer.link.names import address_key, name_key
+from grazer.link.names import words_of
 from grazer.text.normal import tokens
+from grazer.values.copies import address_key
 
 # Longer texts are prose, which two sites do not share unless one copies the other.
 MAX_TEXT = 150
@@ -59,7 +60,7 @@ class Profile:
     def names_at(self, sources: Sequence[str]) -> list[str]:
         """The distinct names in these sources of names, or fields."""
         found = (self.names.get(each) or "".join(self.fields.texts.get(each, ())[:1]) for each in sources)
-        return [name for name in dict.fromkeys(found) if name_key(name)]
+        return [name for name in dict.fromkeys(found) if words_of(name)]
 
     def marks(self, field: str) -> Marks:
         if (found := self._marks.get(field)) is None:

@@ -4,13 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-import regex
-
 from grazer.extract.records import PageRecord
-from grazer.text.normal import fold
+from grazer.link.names import name_key, parts_of, spelled, words_of
 from grazer.values import agree, parse
 from grazer.values.copies import copy_key, is_address
 
@@ -21,13 +18,8 @@ DENIED = 0.45
 # A page's name may have so many words more than the row's, beyond twice as many.
 MAX_MORE_WORDS = 4
 MAX_CANDIDATES = 3
-# A number this long, such as an ISBN, is the same however its digits are grouped.
-MIN_CODE_DIGITS = 9
 
-# Signs that tell names apart, as in C# and operator!=, count as words. So does each Chinese character.
-_WORD = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|(?:(?!\p{Han})[\p{L}\p{M}])+|[+#=<>*%$@^~]|!(?==)")
 _GAP = re.compile(r"(?<!\d) | (?!\d)")
-_QUALIFIER = re.compile(r"\s*[(\[]|[)\]]\s*|,\s+")
 
 
 class TableRow(NamedTuple):
@@ -43,12 +35,6 @@ class RowLink:
     """Each with the probability that it is about the row."""
     candidates: Sequence[str] = ()
     """The names of records that are near the row's, and were not taken."""
-
-
-def turned(name: str) -> str:
-    """Gives "North Korea" for "Korea (North)" and "Korea, North". Any other name stays."""
-    stem, *qualifiers = [part for part in _QUALIFIER.split(name) if part] or [name]
-    return f"{qualifiers[0]} {stem}" if len(qualifiers) == 1 else name
 
 
 def link_rows(rows: Sequence[TableRow], records: Sequence[PageRecord]) -> list[RowLink]:
@@ -69,34 +55,21 @@ def link_rows(rows: Sequence[TableRow], records: Sequence[PageRecord]) -> list[R
     ]
 
 
-def name_key(name: str) -> str:
-    """Equal for the spellings of one name, and for "Korea, North" and "North Korea". "1/2" is not "12"."""
-    if is_address(name):
-        return copy_key(name)
-    spaced = " ".join(_words(turned(name)))
-    is_code = sum(map(str.isdigit, spaced)) >= MIN_CODE_DIGITS
-    return (spaced.replace(" ", "") if is_code else _GAP.sub("", spaced)) or name
-
-
 def has_value(cell: str, text: str) -> bool:
     """Whether a page's text bears a given cell out: as a copy, as a part of it, or in another notation."""
-    ours, theirs = set(_words(cell)), set(_words(text))
+    ours, theirs = set(words_of(cell)), set(words_of(text))
     if copy_key(cell) == copy_key(text) or (ours and ours <= theirs):
         return True
     return agree(parse(cell), parse(text), roughly=True)
 
 
-@lru_cache(maxsize=2**16)
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(fold(name).replace("&", " and ").replace("'", "").replace("’", "")))
-
-
-def _spelled(name: str) -> str:
-    return copy_key(name) if is_address(name) else " ".join(_words(name)) or name
+def _unspaced(name: str) -> str:
+    """Equal for "Mc Donald" and "McDonald"."""
+    return _GAP.sub("", name_key(name))
 
 
 # From the strictest, so that "OR" and "or" stay apart where a site has both.
-_KEYS: tuple[Callable[[str], str], ...] = (str, str.casefold, _spelled, name_key)
+_KEYS: tuple[Callable[[str], str], ...] = (str, str.casefold, spelled, _unspaced)
 
 
 class _Site:
@@ -109,11 +82,11 @@ class _Site:
         for name, own in self._named.items():
             for level, key in enumerate(_KEYS):
                 self._keyed[level, key(name)][name] = None
-            for word in set(_words(name)):
+            for word in set(words_of(name)):
                 self._worded[word].append(name)
             # Where the rules for the name disagree, a row's name settles it.
             if rival := own[0].name.rival:
-                self._keyed[len(_KEYS), _spelled(rival)][name] = None
+                self._keyed[len(_KEYS), spelled(rival)][name] = None
 
     def links(self, rows: Sequence[TableRow]) -> Iterator[tuple[int, RowLink]]:
         same = [self._same(row) for row in rows]
@@ -130,9 +103,9 @@ class _Site:
             elif same[at]:
                 yield at, RowLink(candidates=same[at])
             else:
-                free = {_spelled(name) for name in longer[at] if name not in taken and claims[name] == 1}
+                free = {spelled(name) for name in longer[at] if name not in taken and claims[name] == 1}
                 fitting = _borne_out(row, self._records(longer[at]))
-                names = {_spelled(each.name.text) for each in fitting}
+                names = {spelled(each.name.text) for each in fitting}
                 # Where the name differs too, a wrong cell is no longer taken for a slip.
                 is_denied = any(_agreement(row, each).is_denial for each in fitting)
                 if len(names) == 1 and names <= free and not is_denied:
@@ -148,7 +121,7 @@ class _Site:
         found: dict[str, None] = {}
         served: set[int] = set()
         for name in row.names:
-            for level, key in enumerate((*_KEYS, _spelled)):
+            for level, key in enumerate((*_KEYS, spelled)):
                 new = {
                     each: extractors
                     for each in self._keyed.get((level, key(name)), ())
@@ -160,23 +133,17 @@ class _Site:
 
     def _stem(self, name: str) -> list[str]:
         """The names that are this one without its qualifiers."""
-        return list(self._keyed.get((2, _spelled(_QUALIFIER.split(name)[0])), ()))
+        return list(self._keyed.get((2, parts_of(name)[0]), ()))
 
     def _qualified(self, row: TableRow) -> list[PageRecord]:
         """The records with the stem of the row's name, whose values have each of its other words."""
-        wanted = set(_words(row.names[0]))
-        return [
-            record
-            for record in _borne_out(row, self._records(self._stem(row.names[0])))
-            if wanted
-            <= set(
-                _words(" ".join([record.name.text, record.title, *(v.text for v in record.values.values())]))
-            )
-        ]
+        wanted = set(words_of(row.names[0]))
+        records = _borne_out(row, self._records(self._stem(row.names[0])))
+        return [record for record in records if wanted <= _all_words(record)]
 
     def _longer(self, name: str) -> list[str]:
         """The names that have all of this one's words, in its order, and a few more."""
-        if not (words := _words(name)) or is_address(name):
+        if not (words := words_of(name)) or is_address(name):
             return []
         rarest = min((self._worded.get(word, []) for word in words), key=len)
 
@@ -184,7 +151,12 @@ class _Site:
             rest = iter(other)
             return len(other) <= 2 * len(words) + MAX_MORE_WORDS and all(word in rest for word in words)
 
-        return [each for each in rarest if fits(_words(each))]
+        return [each for each in rarest if fits(words_of(each))]
+
+
+def _all_words(record: PageRecord) -> set[str]:
+    texts = [record.name.text, record.title, *(each.text for each in record.values.values())]
+    return {word for text in texts for word in words_of(text)}
 
 
 class _Agreement(NamedTuple):

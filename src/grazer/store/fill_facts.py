@@ -10,7 +10,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from grazer.fill.facts import Attribute, CellFact, Citation, EntityFacts, Match
-from grazer.link.rows import name_key
+from grazer.link.names import name_key
 from grazer.store.corrections import in_force
 from grazer.store.folder import Folder
 from grazer.store.knowledge import attributes_named, knowledge
