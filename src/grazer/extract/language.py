@@ -75,3 +75,5 @@ class Extractor(Struct, frozen=True, omit_defaults=True):
     """Selects the element that each record is, or begins with. Without it, the page is the record."""
     table: str = ""
     pairs: Pairs | None = None
+    doubted: tuple[tuple[str, str, str], ...] = ()
+    """The record's name, the field and the text of each reading that contradicts what was known before."""

@@ -67,7 +67,11 @@ def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRe
             continue
         for (_, name), *fields in found:
             if is_listed or not says_missing(page):
-                values = {column: _value(cutting, tree) for column, cutting in fields}
+                values = {
+                    column: _value(cutting, tree)
+                    for column, cutting in fields
+                    if (name.text, column, cutting.text) not in extractor.doubted
+                }
                 place = page.site, page.url, page.capture_id, page.fetched, "" if is_listed else page.title
                 labels = [] if is_listed else list(islice(_labels(page), MAX_LABELS))
                 yield PageRecord(*place, number, is_listed, _value(name, tree), values, labels)
