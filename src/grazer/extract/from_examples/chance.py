@@ -1,8 +1,9 @@
 """Whether chance explains that a field has a column's examples."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from math import comb, prod
+from math import comb, log, tanh
 
 # A match is refused if chance would give this many like it in a column of invented values. A label that
 # is the header's very wording allows so many times as many.
@@ -25,19 +26,28 @@ def commonness(value: str) -> float:
         return _YEAR
     digits = sum(map(str.isdigit, value))
     if digits or len(value) == 1:
-        return _DIGIT * 0.1 ** (max(digits, 1) - 1) * (_DIGIT if len(value) > digits + 1 else 1)
+        return _DIGIT * 0.1 ** min(max(digits, 1) - 1, 20) * (_DIGIT if len(value) > digits + 1 else 1)
     return _WORD ** min(1 + value.count(" ") + (len(value) > _LONG_WORD), 10)
 
 
-def trust(agreeing: Sequence[str], examples: int, fields: float, header_likeness: float) -> float:
+def trust(
+    agreeing: Sequence[str],
+    examples: int,
+    fields: float,
+    header_likeness: float = 0,
+    seen: Counter[str] | None = None,
+) -> float:
     """The probability that a field which has these of the examples is the column's.
 
-    `fields` is how many fields of their kind were tried. A value that repeats is little new evidence, and
-    row numbers are none.
+    `fields` is how many fields of their kind were tried, and `seen` how often this one has each text. A value
+    that repeats is little new evidence, and row numbers are none.
     """
-    values = set(agreeing)
-    repeats = len(agreeing) - len(values)
-    if values == set(map(str, range(1, len(values) + 1))):
-        values = {"1"}
-    expected = fields * comb(examples, len(agreeing)) * prod(map(commonness, values)) * _REPEAT**repeats
-    return float(1 / (1 + min(expected / TOLERATED_MATCHES / HEADER_FACTOR**header_likeness, 1e9) ** 2))
+    counts = Counter(agreeing)
+    if counts.keys() == set(map(str, range(1, len(counts) + 1))):
+        counts = Counter({"1": 1 + len(agreeing) - len(counts)})
+    expected = log(fields) + log(comb(examples, len(agreeing)))
+    for value, count in counts.items():
+        share = (seen[value] - 1) / seen.total() if seen else 0
+        expected += log(max(commonness(value), share)) + (count - 1) * log(max(_REPEAT, share))
+    excess = expected - log(TOLERATED_MATCHES * HEADER_FACTOR**header_likeness)
+    return (1 - tanh(excess)) / 2
