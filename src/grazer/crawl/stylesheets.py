@@ -16,7 +16,7 @@ from grazer.text.sites import site_of
 
 # A site may link to dozens. It gets a few at once, the likeliest first, and more as its pages are fetched.
 FIRST_PER_SITE = 3
-PAGES_PER_FURTHER = 8
+PAGES_PER_FURTHER = 30
 MAX_PER_SITE = 30
 
 _MAIN = re.compile(r"/(?:style|main|theme|app|site|global|index|bundle|bootstrap)[^/]*$")

@@ -256,7 +256,7 @@ class Errand(Ranking):
         if self._traits.places or self._traits.has_template:
             # The lists that were read before the examples showed where records are.
             for url, outline in self._unjudged:
-                self._judge(url, outline)
+                self._hubs.credit(url, self._judge(url, outline))
             self._unjudged.clear()
         self._in_vain += self._hubs.learn(self._reward)
         if self._reward >= self._worth(FEW_RECORDS):

@@ -41,7 +41,7 @@ MAX_SECTION_WORDS = 4
 MAX_LINKS = 50_000
 
 _INDEX_WORDS = {"all", "index", "list", "archive", "browse", "catalog", "directory", "sitemap"}
-_FOLDER_END = re.compile(r"(?:/index)?(?:\.[a-z]{3,4})?/?$")
+_FOLDER_END = re.compile(r"(?:/page/1|[?&]page=1)?(?:/index)?(?:\.[a-z]{3,4})?/?$")
 
 
 @dataclass(slots=True)
@@ -57,6 +57,11 @@ def _stems(texts: Iterable[str]) -> set[str]:
     return {word[:STEM] for text in texts for word in normal(text).split() if len(word) > 2}
 
 
+def _plainly(url: str) -> str:
+    """The address without an ending that names the same page, such as `/index.html` or `/page/1/`."""
+    return origin_of(url) + _FOLDER_END.sub("", url[len(origin_of(url)) :], 1)
+
+
 def _folders_above(url: str) -> list[str]:
     path = url.partition("?")[0].rstrip("/")
     return [path[:at] for at in range(len(origin_of(url)) + 1, len(path)) if path[at] == "/"]
@@ -66,8 +71,11 @@ class Hubs:
     def __init__(self, wanted: Wanted, starts: Collection[str]) -> None:
         self._weights = defaultdict(float, HINTS)
         self._hubs: dict[str, _Hub] = {}
+        self._asked: set[str] = set()
         self._under = Counter[str]()
-        self._trial: tuple[dict[str, float], float] | None = None
+        self._trial: tuple[str, float] | None = None
+        self._tried: dict[str, dict[str, float]] = {}
+        """The features of each link that was taken."""
         self._start_folders = tuple({url[: url.rindex("/") + 1] for url in starts if url.count("/") > 3})
         self._cells = {normal(cell) for row in wanted.rows for cell in (*row.cells, *row.clues)} - {""}
         # A word counts if rows share it, as they do a year or a category.
@@ -86,7 +94,7 @@ class Hubs:
                 return
             features = {f"word {word}": len(words) ** -0.5 for word in words}
             features |= {f"place {place}": 1.0, f"shape {shape_of(url)}": 1.0}
-            hub = self._hubs[url] = _Hub(place, _FOLDER_END.sub("", url), hops, features)
+            hub = self._hubs[url] = _Hub(place, _plainly(url), hops, features)
             self._under.update(_folders_above(url))
         short = words if len(words) <= MAX_SECTION_WORDS else set()
         found = {
@@ -100,7 +108,9 @@ class Hubs:
         hub.initial = said if len(said) == 1 and said.isalpha() else hub.initial
 
     def forget(self, url: str) -> None:
+        """The page has been asked for, under this address and so under its other spellings."""
         self._hubs.pop(url, None)
+        self._asked.add(_plainly(url))
 
     def take(
         self, initials: Collection[str] | None, records: Iterable[str], is_record: Callable[[str, str], bool]
@@ -128,10 +138,12 @@ class Hubs:
                 features,
             )
 
+        self._hubs = {url: hub for url, hub in self._hubs.items() if hub.folder not in self._asked}
         if not self._hubs:
             return None
         odds, url, features = max(map(judged, self._hubs), key=lambda each: each[0])
-        self._trial = (features, 1 / (1 + math.exp(-max(-30, USUAL_LOG_ODDS + odds))))
+        self._tried[url] = features
+        self._trial = (url, 1 / (1 + math.exp(-max(-30, USUAL_LOG_ODDS + odds))))
         self.forget(url)
         return url
 
@@ -139,9 +151,12 @@ class Hubs:
         """Hear what the last link was worth, from 0 to 1. False if none is waiting for that."""
         if self._trial is None:
             return False
-        (features, chance), self._trial = self._trial, None
+        (url, chance), self._trial = self._trial, None
         # Even an expected failure must count, or a hopeless place would be tried to its end.
-        surprise = reward - max(chance, 0.2)
-        for name, value in features.items():
-            self._weights[name] += surprise * value * (HINT_STEP if name in HINTS else STEP)
+        self.credit(url, reward - max(chance, 0.2))
         return True
+
+    def credit(self, url: str, surprise: float) -> None:
+        """Hear that a link was worth this much more than it seemed."""
+        for name, value in self._tried.get(url, {}).items():
+            self._weights[name] += surprise * value * (HINT_STEP if name in HINTS else STEP)
