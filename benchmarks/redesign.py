@@ -55,32 +55,38 @@ def _scrambled(names: str) -> str:
 
 
 def measure(job: Path, work: Path) -> tuple[int, int, int, int]:
-    """The cells filled at first, those that came back, those filled otherwise, and the changes reported."""
+    """The cells filled at first, those that came back, those filled otherwise, and the changes reported.
+
+    A cell is back if it has the very text. One that differs only in spacing or separators counts as neither.
+    """
     kb, table = KnowledgeBase(work / "kb"), job / "table.csv"
     for site in (job / "sites").read_text().split():
         copytree(job.parent / "sites" / site, work / "pages", dirs_exist_ok=True, copy_function=copyfile)
     with table.open(encoding="utf-8", newline="") as file:
         given = [row[0] for row in list(csv.reader(file))[1:] if any(row[1:])]
 
+    def is_touched(*texts: str) -> bool:
+        return any(name in text or name[::-1] in text for name in given for text in texts)
+
     def cells() -> dict[tuple[str, str], str]:
         kb.add(work / "pages", workers=1)
         filled = kb.fill(table, new_entities=job.name.startswith("rows-"), workers=1)
-        return {(each.entity, each.header): each.value for each in filled.cells if each.status == "filled"}
+        return {
+            (each.entity, each.header): each.value
+            for each in filled.cells
+            if each.status == "filled" and not is_touched(each.entity, each.value)
+        }
 
-    before = {
-        key: value for key, value in cells().items() if not any(name in f"{key[0]} {value}" for name in given)
-    }
+    before = cells()
     for page in (each for each in (work / "pages").rglob("*") if each.is_file()):
         page.write_text(redesigned(decode(page.read_bytes(), "text/html"), given), "utf-8")
     after = cells()
-    wrong = [(key, value, after[key]) for key, value in before.items() if after.get(key, value) != value]
-    respaced = [each for each in wrong if is_copy(*each[1:])]
-    wrong = [each for each in wrong if each not in respaced]
-    print(f"    {len(respaced)} differ only in spacing or separators")
-    touched = [*given, *(name[::-1] for name in given)]
-    changes = [
-        each for each in kb.changes() if not any(name in f"{each.entity} {each.old}" for name in touched)
+    wrong = [
+        (key, before.get(key), value)
+        for key, value in after.items()
+        if not is_copy(before.get(key, ""), value)
     ]
+    changes = [each for each in kb.changes() if not is_touched(each.entity, each.old)]
     for each in (*wrong[:3], *changes[:3]):
         print("   ", str(each)[:250])
     return (

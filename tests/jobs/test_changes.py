@@ -164,6 +164,31 @@ def test_a_redesign_is_learned_from_known_values_when_the_examples_are_gone(watc
     assert watch.fill()[3:] == list(map(row_of, later))
 
 
+def test_a_redesign_is_noticed_where_values_run_into_their_labels(watch):
+    def as_badges(light):
+        badges = repeat("<span><b>{}</b><i>{}</i></span>", fields_of(light))
+        return document(light.name, f"<h2>{light.name}</h2><p>{badges}</p>")
+
+    watch.fill(pages())
+    assert watch.fill(pages(THINGS[3:], as_badges, "new/"), gone=pages())[3:] == list(map(row_of, THINGS[3:]))
+
+
+def test_a_relearned_cell_that_contradicts_a_value_still_on_the_page_stays_empty(watch):
+    def with_deputy(light):
+        page, own = as_cards(light), f'<span class="v">{light.keeper}</span>'
+        return (
+            page.replace(own, f'<span class="v">Ole Nyman</span><p>{light.keeper}</p>')
+            if light is THINGS[7]
+            else page
+        )
+
+    watch.fill(pages())
+    expected = [row_of(replace(each, keeper="") if each is THINGS[7] else each) for each in THINGS]
+    assert watch.fill(pages(make=with_deputy)) == expected
+    assert not watch.kb.changes()
+    assert watch.fill() == expected
+
+
 def test_a_pinned_rule_that_now_reads_another_column_is_set_aside(watch, tmp_path, caplog):
     lights = [replace(each, code=str(1990 + at)) for at, each in enumerate(THINGS)]
     (tmp_path / "own.toml").write_text(

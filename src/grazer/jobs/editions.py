@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grazer.fill.history.editions import Circumstances, rows_extracted, rows_read, table_rows_in
+from grazer.fill.history.editions import Circumstances, rows_extracted, rows_read, sure_columns, table_rows_in
 from grazer.fill.history.memory import memory_of
 from grazer.fill.history.shown import Shown
 from grazer.fill.lessons import lesson_of
@@ -72,26 +72,20 @@ def _note(
     extractors = {site: own for _, site, own in stored_extractors(folder, name)}
     lesson = lesson_of(name, table.key, table.columns, seeds, typed_cells(folder)[name])
     pinned = pinned_extractors(folder, name)
+    rows = table_rows_in(seeds)
+    shown = shown_earlier(folder, name)
+    seen = rows_read(rows, table.columns, records, shown, cells, new_entities=new_entities, unlike=unlike)
+    filled = sure_columns(seen)
     by_site = defaultdict(list)
     for record in records:
         by_site[record.site].append(record)
     earlier = last_circumstances(folder, name).memory
     memories = {
-        site: memory_of(lesson, pinned, extractors[site], own, earlier.get(site))
+        site: memory_of(lesson, pinned, extractors[site], own, filled, earlier.get(site))
         for site, own in by_site.items()
     }
     # A site that gives nothing today, as during an outage, is still remembered.
     memory = earlier | {site: e for site, e in memories.items() if e.known}
     notes = [sentence for report in stored_refits(folder, name) for sentence in sentences_on(report)]
-    rows = table_rows_in(seeds)
     asked = None if new_entities else [row.names[0] for row in rows]
-    seen = rows_read(
-        rows,
-        table.columns,
-        records,
-        shown_earlier(folder, name),
-        cells,
-        new_entities=new_entities,
-        unlike=unlike,
-    )
     save_edition(folder, name, job, seen, Circumstances(extractors, asked, list(unlike), memory, notes))

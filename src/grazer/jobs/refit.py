@@ -13,11 +13,12 @@ from grazer.extract.from_examples.sample import choose_pages
 from grazer.extract.language import Extractor
 from grazer.extract.learning import pinned_for
 from grazer.extract.notation import dumps
-from grazer.fill.history.memory import SiteMemory
-from grazer.fill.history.refitting import refit, with_known
+from grazer.fill.history.memory import SiteMemory, pages_of, with_known
+from grazer.fill.history.refitting import refit
+from grazer.fill.history.trial import Trial
 from grazer.jobs.pages import Shard, load_page
 from grazer.jobs.stages import Job, Step
-from grazer.records import Capture
+from grazer.records import Capture, Page
 from grazer.store import column_files
 from grazer.store.captures import capture_by_id
 from grazer.store.editions import last_circumstances
@@ -90,23 +91,21 @@ def _refit(
     old_page = cache(lambda id: load_page(captures[id]))
     reports = []
     for site, memory in memories.items():
-        texts = (page for file in files for page in load_pages(file, ["scripts"]) if page.site == site)
-        chosen = choose_pages(with_known(lesson, memory), texts, insists=True)
+        chosen = choose_pages(with_known(lesson, memory), _texts(files, site), insists=True)
+        chosen |= pages_of(memory.known, _texts(files, site))
         sample = [page for file in files for page in load_pages(file, MARKUP, chosen)]
         urls = [page.url for page in sample] + [captures[each.capture_id].url for each in memory.known]
         own = _pinned_on(site, urls, pinned)
-        done = refit(
-            lesson,
-            own,
-            by_site.get(site, []),
-            replace(memory, pinned=_pinned_on(site, urls, memory.pinned)),
-            sample,
-            old_page,
-        )
+        trial = Trial(replace(memory, pinned=_pinned_on(site, urls, memory.pinned)), sample, old_page)
+        done = refit(lesson, own, by_site.get(site, []), trial)
         by_site[site] = done.extractors
         set_aside = [dumps([each]) for each in own if each not in done.extractors]
         reports.append(RefitReport(lesson.table, site, done.relearned, done.lost, set_aside))
     return column_files.extractors_table(lesson.table, by_site), refits_table(reports)
+
+
+def _texts(files: Sequence[Stored], site: str) -> Iterator[Page]:
+    return (page for file in files for page in load_pages(file, ["scripts"]) if page.site == site)
 
 
 def _pinned_on(site: str, urls: Sequence[str], pinned: Sequence[Extractor]) -> list[Extractor]:

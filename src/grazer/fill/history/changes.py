@@ -12,8 +12,8 @@ from functools import lru_cache
 from typing import Literal, Protocol
 
 from grazer.fill.history.editions import Circumstances, SeenCell, SeenRow
-from grazer.fill.history.wording import readings, says_the_same, stands_in, tells_of
-from grazer.link.rows import name_key
+from grazer.fill.history.wording import all_text, readings, says_the_same, stands_in, tells_of
+from grazer.link.names import name_key
 from grazer.records import Capture, Page
 from grazer.values.copies import copy_key, is_address
 
@@ -136,8 +136,8 @@ class _Comparison:
         if is_comparable and old and new:
             return True
         # The rules cannot be compared, or one of them found nothing: the pages' own text decides.
-        came = bool(new) and not stands_in(new_text, self._old.archive.page(then.id).text)
-        went = bool(old) and not stands_in(old_text, self._new.archive.page(now.id).text)
+        came = bool(new) and not stands_in(new_text, all_text(self._old.archive.page(then.id)))
+        went = bool(old) and not stands_in(old_text, all_text(self._new.archive.page(now.id)))
         if not (old and new) and is_address(old_text or new_text):  # It is in no page's text.
             return is_same_rule and is_comparable
         return (came or went) and (is_steady or (is_comparable and not self._new.circumstances.notes))
@@ -183,7 +183,8 @@ class _Comparison:
                 unread.add(row.name)
         for site, named in by_site.items():
             for page, names in other.archive.pages_naming(site, list(named)):
-                unread |= {name for name in names if tells_of(page, name, _texts(named[name]))}
+                text = all_text(page) if names else ""
+                unread |= {name for name in names if tells_of(page.url, text, name, _texts(named[name]))}
         return [row for row in rows if row.name not in unread]
 
     def _is_unread(self, row: SeenRow, page: Page, version: Page, *, is_old: bool) -> bool:
@@ -194,7 +195,9 @@ class _Comparison:
         )
         if is_redesigned and re.search(rf"{re.escape(row.name)}(?!\w)", version.text):
             return True
-        return bool(is_own or is_redesigned) and tells_of(version, row.name, _texts(row))
+        return bool(is_own or is_redesigned) and tells_of(
+            version.url, all_text(version), row.name, _texts(row)
+        )
 
     def _read_anew(self, capture_id: str) -> dict[str, list[dict[str, str]]]:
         page = self._old.archive.page(capture_id)

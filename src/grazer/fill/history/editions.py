@@ -17,6 +17,7 @@ from grazer.fill.history.shown import Shown
 from grazer.fill.plan import MIN_CONFIDENCE
 from grazer.fill.report import Cell
 from grazer.link.kinds import others_of_the_kind
+from grazer.link.names import name_key
 from grazer.link.rows import RowLink, TableRow, link_rows
 from grazer.values import style_of
 
@@ -110,6 +111,14 @@ def rows_extracted(rows: Iterable[Mapping[str, SourcedCell]], key: str) -> list[
         )
         for row in rows
     ]
+
+
+def sure_columns(rows: Iterable[SeenRow]) -> dict[str, set[str]]:
+    """The columns in which each row has a sure cell, by the `name_key` of its record."""
+    columns: dict[str, set[str]] = defaultdict(set)
+    for header, cell in (each for row in rows for each in row.cells.items()):
+        columns[name_key(cell.record)].update([header] if cell.is_sure else [])
+    return columns
 
 
 def _links(rows: Sequence[TableRow], records: Sequence[PageRecord]) -> list[RowLink]:

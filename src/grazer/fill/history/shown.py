@@ -6,7 +6,7 @@ from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.from_examples.sightings import is_conversion
 from grazer.extract.records import PageRecord
 from grazer.fill.history.wording import says_the_same
-from grazer.link.rows import name_key
+from grazer.link.names import name_key
 from grazer.values.copies import is_copy
 
 Shown = dict[str, dict[str, list[str]]]

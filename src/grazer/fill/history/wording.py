@@ -10,7 +10,7 @@ from grazer.extract.interpreter import is_for, run
 from grazer.extract.language import Extractor
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import Tree
-from grazer.records import Page
+from grazer.records import Block, Page
 from grazer.values import Value, parse
 from grazer.values.copies import blanked, copy_key, is_address, is_copy
 
@@ -27,11 +27,17 @@ def stands_in(value: str, text: str) -> bool:
     return bool(plain) and plain in within and bool(re.search(edges.format(re.escape(plain)), within))
 
 
-def tells_of(page: Page, name: str, values: Iterable[str]) -> bool:
-    """Whether the page has the name or is at that address, and has at least half of the values."""
-    if not (is_copy(name, page.url) or stands_in(name, page.title) or stands_in(name, page.text)):
+def all_text(page: Page) -> str:
+    """The page's title, text and scripts, to look for values in."""
+    scripts = (source for _, source in page.scripts)
+    return "\n".join([page.title, _both_ways(page.text, page.blocks), *scripts])
+
+
+def tells_of(url: str, text: str, name: str, values: Iterable[str]) -> bool:
+    """Whether a page has the name or is at that address, and has at least half of the values."""
+    if not (is_copy(name, url) or stands_in(name, text)):
         return False
-    found = [stands_in(value, page.text) for value in values if not is_address(value)]
+    found = [stands_in(value, text) for value in values if not is_address(value)]
     return 2 * sum(found) >= len(found)
 
 
@@ -44,10 +50,26 @@ def readings(extractors: Sequence[Extractor], page: Page) -> dict[str, list[tupl
             with suppress(SelectorError):
                 for region, fields in run(extractor, tree):
                     values = {column: cutting.text for column, cutting in fields.items()}
-                    start, end = tree.span(region.node)
-                    end = max(end, *(member.end for each in fields.values() for member in each.members))
-                    found[copy_key(next(iter(values.values())))].append((values, tree.text[start:end]))
+                    first, last = tree.block_range(region.node)
+                    # What follows the record's element belongs to it too.
+                    last = max(last, tree.block_range(region.limit)[0]) if region.limit else last
+                    text = _both_ways(tree.text, tree.blocks[first:last])
+                    found[copy_key(next(iter(values.values())))].append(
+                        (values, "\n".join([text, *values.values()]))
+                    )
     return found
+
+
+def record_texts(extractors: Sequence[Extractor], page: Page) -> dict[str, str]:
+    """By the `copy_key` of their name, the text of the records; empty for any other name."""
+    found = readings(extractors, page)
+    return defaultdict(str, {name: "\n".join(text for _, text in own) for name, own in found.items()})
+
+
+def _both_ways(text: str, blocks: Sequence[Block]) -> str:
+    """The blocks as they run on, and each on its own, since two badges side by side read as one word."""
+    run_on = text[blocks[0].start : blocks[-1].end] if blocks else ""
+    return "\n".join([run_on, *(text[block.start : block.end] for block in blocks)])
 
 
 @lru_cache(maxsize=512)
