@@ -1,18 +1,19 @@
 """Connections that reach no private address unasked, and take a response's head as leniently as a browser."""
 
+import asyncio
 import os
 import re
 import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 import aiohttp
 import truststore
 from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.client_proto import ResponseHandler
+from aiohttp.connector import Connection
 
 from grazer.crawl.scope import is_private
 
@@ -33,7 +34,13 @@ class GuardedConnector(aiohttp.TCPConnector):
     def __init__(self, trusts: Callable[[str, int], bool], resolver: AbstractResolver | None = None) -> None:
         guard = _PublicResolver(resolver or aiohttp.ThreadedResolver(), trusts)
         super().__init__(resolver=guard, limit=0, ssl=_tls(os.environ.get("SSL_CERT_FILE")))
-        self._factory = partial(_LenientHandler, loop=self._loop)  # type: ignore[assignment]
+
+    async def connect(self, *args: Any, **options: Any) -> Connection:
+        connection = await super().connect(*args, **options)
+        if transport := connection.transport:
+            reader = cast(asyncio.Protocol, transport.get_protocol())
+            transport.set_protocol(_HeadMender(reader.inner if isinstance(reader, _HeadMender) else reader))
+        return connection
 
 
 @cache
@@ -65,14 +72,18 @@ class _PublicResolver(AbstractResolver):
         await self._inner.close()
 
 
-class _LenientHandler(ResponseHandler):
-    """Mends the head of each response before aiohttp's parser, which has no setting for this, sees it."""
+class _HeadMender(asyncio.Protocol):
+    """Mends the head of one response before aiohttp's parser, which has no setting for this, sees it."""
 
-    _head: bytes | None = None
+    def __init__(self, inner: asyncio.Protocol) -> None:
+        self.inner = inner
+        self._head: bytes | None = b""
 
-    def set_response_params(self, **params: Any) -> None:
-        self._head = b""
-        super().set_response_params(**params)
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.inner.connection_lost(exc)
+
+    def eof_received(self) -> bool | None:
+        return self.inner.eof_received()
 
     def data_received(self, data: bytes) -> None:
         if self._head is not None:
@@ -83,7 +94,7 @@ class _LenientHandler(ResponseHandler):
                 return
             self._head = None
             data = _mended(data[: end.start()]) + data[end.end() :] if end else data
-        super().data_received(data)
+        self.inner.data_received(data)
 
 
 def _mended(head: bytes) -> bytes:
