@@ -69,7 +69,7 @@ def learn(kb, sites, seeds=None, *, prose=(), mirrors=(), hints=None, ids=seed_i
         names = {name for pages in sites.values() for name in pages}
         tables = list(seeded.counts)
         members = members_table(
-            (ids(name), EntityMember("site", "1", [name], tables, None), ()) for name in names
+            (ids(name), EntityMember("site", "1", [name], tables, None)) for name in names
         )
         known = gather(job, [*sow(job, seeded, ranges), job.put("members", members)], ranges)
         entities, cells = name(job, known, seeded)

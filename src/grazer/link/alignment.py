@@ -46,7 +46,9 @@ class FieldAlignment(Struct, frozen=True):
             if rates := self.labels.get(field):
                 for label in rates.keys() & entity.marks.keys():
                     shared |= marks & entity.marks[label]
-                    surest = rates[label] if rates[label] > surest else surest
+                    surest = max(surest, rates[label])
+                if not shared and any(_is_within(marks, entity.marks.get(label, ())) for label in rates):
+                    continue
             if (columns := self.columns.get(field)) and not shared:
                 for column, cell in entity.facts:
                     if column in columns:
@@ -58,6 +60,12 @@ class FieldAlignment(Struct, frozen=True):
             if shared or (surest and sign not in counted and (columns or field not in record.fields.doubts)):
                 counted |= {found[0], sign}
                 yield field, surest, shared
+
+
+def _is_within(marks: Marks, others: Collection[str]) -> bool:
+    """Whether one has all the words of another, as "21 sq km" has of "21". That is no conflict."""
+    pairs = ((set(mark.split()), set(other.split())) for mark in marks for other in others)
+    return any(ours < theirs or theirs < ours for ours, theirs in pairs)
 
 
 def align(pairs: Sequence[Pair], sample: Sequence[Profile], naming: Collection[str]) -> FieldAlignment:

@@ -30,7 +30,7 @@ class Blocks(Protocol):
 class KnownEntity:
     """What some members say of their entity."""
 
-    __slots__ = ("facts", "id", "keys", "marks", "name", "rank", "rows", "tables", "types")
+    __slots__ = ("facts", "id", "keys", "marks", "name", "rank", "rows", "sources", "tables", "types")
 
     def __init__(self, id: str, members: Sequence[EntityMember]) -> None:
         self.id, self.rank, self.name = id, members[0].rank, members[0].names[0]
@@ -38,6 +38,7 @@ class KnownEntity:
         self.facts = [fact for member in self.rows if member.row for fact in member.row.facts]
         self.keys = {key for member in members for name in member.names for key in name_keys(name)}
         self.tables = {table for member in members for table in member.tables}
+        self.sources = {member.source for member in members}
         self.types = {member.type for member in members}
         self.marks: dict[str, Marks] = {}
         for member in members:
@@ -77,8 +78,9 @@ class Known:
 class Horizon:
     """The entities as one template sees them.
 
-    It sees a row's entity with all members but its own. Of any other it sees only the members that outrank
-    it, so no two templates wait for each other, and the rounds come to rest.
+    It sees a row's entity with all members but its own. Of any other it sees the members that outrank it, so
+    that no two templates wait for each other, and those that share a rare value with them. A member that has
+    only the name in common may be a namesake.
     """
 
     def __init__(self, known: Known, source: str, rank: str) -> None:
@@ -89,9 +91,14 @@ class Horizon:
         if id not in self._seen:
             members = [each for each in self._known.members.get(id, ()) if each.source != self._source]
             if members and not members[0].row:
-                members = [each for each in members if each.rank < self._rank]
+                members = self._visible(members)
             self._seen[id] = KnownEntity(id, members) if members else None
         return self._seen[id]
+
+    def _visible(self, members: Sequence[EntityMember]) -> list[EntityMember]:
+        earlier = [each for each in members if each.rank < self._rank]
+        rare = {mark for each in earlier for mark in each.rare}
+        return earlier + [each for each in members[len(earlier) :] if not rare.isdisjoint(each.rare)]
 
     def holding(self, blocks: Iterable[str]) -> list[KnownEntity]:
         holders = self._known.holders

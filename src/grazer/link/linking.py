@@ -82,6 +82,7 @@ class Linker:
         for subject, blocks in self.sought.items():
             self._compare(subject, blocks)
         matches = [(odds, e, s) for s in self.subjects for e, odds in s.matches.items() if odds > 0]
+        matches = [match for match in matches if not _is_superseded(*match)]
         matches.sort(key=lambda match: (-match[0], match[1].rank, match[1].id))
         # Where nothing chooses between two records, neither is taken for a row.
         ties = Counter((odds, entity) for odds, entity, _ in matches if entity.rows)
@@ -100,14 +101,14 @@ class Linker:
                 )
                 taken.add(subject.entity_id)
 
-    def member(self, subject: RecordGroup, source: str) -> tuple[EntityMember, list[str]]:
-        """What it says of its entity, and the marks that it is found by."""
+    def member(self, subject: RecordGroup, source: str) -> EntityMember:
+        """What it says of its entity."""
         trial, record = self._trial, subject.records[0]
         # A template of the same site would only find its own values again in those of an extractor.
         telling = [] if record.table else trial.alignment.telling
         marks = {name_key(name): found for name in telling if (found := record.marks(name))}
-        member = EntityMember(source, trial.rank, subject.names, list(trial.tables), trial.type, marks)
-        return member, self._rare_marks(subject, telling)
+        rare = self._rare_marks(subject, telling)
+        return EntityMember(source, trial.rank, subject.names, list(trial.tables), trial.type, marks, rare)
 
     def _rare_marks(self, subject: RecordGroup, fields: Sequence[str]) -> list[str]:
         record = subject.records[0]
@@ -154,6 +155,14 @@ class Linker:
             return Nearness.CLOSE
         found = (nearness(name_key(each), key, self._common) for each in subject.names for key in entity.keys)
         return max(found, key=NAME_LOG_ODDS.__getitem__, default=Nearness.NONE)
+
+
+def _is_superseded(odds: float, entity: KnownEntity, subject: RecordGroup) -> bool:
+    """Whether the record shows that a discovered entity is an earlier one, which it is about to join."""
+    return not entity.rows and any(
+        other.rank < entity.rank and 2 * other_odds > odds and other.sources.isdisjoint(entity.sources)
+        for other, other_odds in subject.matches.items()
+    )
 
 
 def _has_room(subject: RecordGroup, entity: KnownEntity, odds: float) -> bool:

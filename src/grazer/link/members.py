@@ -57,7 +57,7 @@ class EntityMember(Struct, frozen=True, array_like=True, gc=False):
     source: str
     """A row's table, or a record's template."""
     rank: str
-    """Rows sort first, then the templates that were vouched for earlier, then the larger ones."""
+    """Rows sort first, then the templates that were vouched for earlier, then those that say more."""
     names: list[str]
     """The main one first."""
     tables: list[str]
@@ -65,13 +65,13 @@ class EntityMember(Struct, frozen=True, array_like=True, gc=False):
     type: str | None
     marks: dict[str, Marks] = {}
     """By the key of each label."""
+    rare: list[str] = []
+    """The marks that it is found by: a row's, and those that no other record of its template has."""
     row: SeedRow | None = None
 
 
-def row_members(
-    rows: pa.Table, columns: Sequence[TableColumn]
-) -> Iterator[tuple[str, EntityMember, list[str]]]:
-    """For each of the tables' rows: its entity, the member, and the marks that it is found by."""
+def row_members(rows: pa.Table, columns: Sequence[TableColumn]) -> Iterator[tuple[str, EntityMember]]:
+    """For each of the tables' rows: its entity, and the member."""
     keys = {(column.table, column.header): column.key for column in columns}
     for row in rows.to_pylist():
         table, name = row["table"], row["name"]
@@ -80,10 +80,10 @@ def row_members(
         names = [name, *(alias for alias in row["aliases"] or () if not name.startswith(f"{alias},"))]
         seed = SeedRow(row["entity_id"], row["row_id"], facts)
         marks = [mark for _, value in facts for mark in sorted(marks_of(value))]
-        yield seed.entity_id, EntityMember(table, f"0 {table}", names, [table], row["type"], row=seed), marks
+        yield seed.entity_id, EntityMember(table, f"0 {table}", names, [table], row["type"], {}, marks, seed)
 
 
-def members_table(members: Iterable[tuple[str, EntityMember, Sequence[str]]]) -> pa.Table:
+def members_table(members: Iterable[tuple[str, EntityMember]]) -> pa.Table:
     rows = [
         (
             entity_id,
@@ -91,9 +91,9 @@ def members_table(members: Iterable[tuple[str, EntityMember, Sequence[str]]]) ->
             member.rank,
             _ENCODER.encode(member),
             [*dict.fromkeys(block for name in member.names for block in blocks_of(name))]
-            + [MARK + mark for mark in marks],
+            + [MARK + mark for mark in member.rare],
         )
-        for entity_id, member, marks in members
+        for entity_id, member in members
     ]
     return table_of(rows, MEMBERS)
 

@@ -36,8 +36,6 @@ class Fields(Struct, frozen=True, array_like=True):
 class Profile:
     """A record. Its fields are unpacked only if they are looked at."""
 
-    __slots__ = ("_fields", "_marks", "address", "confirmed", "form", "names", "table", "template", "url")
-
     def __init__(
         self, url: str, template: str, form: Form, names: dict[str, str], packed: bytes, table: str = ""
     ) -> None:
@@ -48,6 +46,8 @@ class Profile:
         """The table whose extractor read it, if no template did."""
         self.confirmed: frozenset[str] = frozenset()
         """The tables whose extractors read its page as one record."""
+        self.size = len(packed)
+        """The bytes of its fields."""
         self._fields: Fields | bytes = packed
         self._marks: dict[str, Marks] = {}
 

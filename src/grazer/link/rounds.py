@@ -55,7 +55,7 @@ class Round:
     ) -> None:
         self.trials: dict[str, Trial] = {}
         self.links: dict[Profile, RecordLink] = {}
-        self.members: list[tuple[str, EntityMember, Sequence[str]]] = []
+        self.members: list[tuple[str, EntityMember]] = []
         self.templates: defaultdict[str, list[Profile]] = defaultdict(list)
         self._sown, self._earlier, self._number, self._part = sown, earlier, number, part
         for record in sorted(records, key=lambda record: digest(record.url)):
@@ -119,7 +119,9 @@ class Round:
 
     def _vouch(self, template: str, records: Sequence[Profile]) -> Linker | None:
         before = self._earlier.get(template)
-        rank = before.rank if before else f"{self._number} {10**9 - len(records):09} {template}"
+        # The first template founds an entity, and is all that the second knows of it. So it must say much.
+        size = sum(record.size for record in records)
+        rank = before.rank if before else f"{self._number} {10**12 - size:012} {template}"
         horizon = Horizon(self._known, self._source(template), f"{rank} {self._part:06}")
         trial = vouch(records, horizon, self._sown, rank, before)
         self.trials[template] = trial
@@ -138,13 +140,13 @@ class Round:
             if not (id := subject.entity_id):
                 continue
             self.links |= dict.fromkeys(subject.records, RecordLink(id, Outcome.READ))
-            self.members.append((id, *linker.member(subject, source)))
+            self.members.append((id, linker.member(subject, source)))
             # Rows of two tables that are about one record are about one entity.
             for other in subject.entities:
                 for member in other.rows:
                     if member.row and member.row.entity_id != id:
                         lent = replace(member, row=replace(member.row, is_lent=True))
-                        self.members += [(id, member, ()), (member.row.entity_id, lent, ())]
+                        self.members += [(id, member), (member.row.entity_id, lent)]
 
 
 def _unread(record: Profile, horizon: Horizon) -> RecordLink:
