@@ -63,14 +63,17 @@ class Job:
 
         An argument is plain data, a dataclass of such, or an object that its `key` stands for.
         """
-        files, missing = [], {}
+        files, missing, sizes = [], {}, {}
         for arguments in tasks:
             file = step.file(self.folder, arguments)
             if not all(each.is_whole() for each in (file, *map(file.part, step.parts))):
                 missing[file.key] = partial(_make, step, arguments, file)
+                sizes[file.key] = _input_bytes(arguments)
             files.append(file)
-        engine = LocalEngine(1) if step.is_quick and _are_small(missing.values()) else self.engine
-        for _ in tracked(engine.run(list(missing.values())), step.name, len(missing)):
+        is_small = step.is_quick and sum(sizes.values()) < results.SMALL_BYTES
+        # The largest go first, so that no worker is left alone with one at the end.
+        ordered = [missing[key] for key in sorted(sizes, key=sizes.__getitem__, reverse=True)]
+        for _ in tracked((LocalEngine(1) if is_small else self.engine).run(ordered), step.name, len(ordered)):
             pass
         self._used += files
         return files
@@ -91,6 +94,13 @@ class Job:
             file.write([table])
         self._used.append(file)
         return file
+
+    @contextmanager
+    def within(self, name: str, options: Mapping[str, object]) -> Iterator[Job]:
+        """Another job under the same lock and on the same engine, with its own run and tables."""
+        run = Run(self.folder, name, options)
+        yield Job(self.folder, self.engine, run, name)
+        run.tick(finished=True)
 
     def publish(self, **tables: Stored | Sequence[Stored]) -> None:
         """Make these the tables that readers see. A job does this once, at its end."""
@@ -123,11 +133,11 @@ def _engine(folder: Folder, workers: int | None, cluster: str | None) -> Engine:
     return ClusterEngine(cluster, shared=folder.path)
 
 
-def _are_small(tasks: Iterable[partial[None]]) -> bool:
-    """By the first argument of each task, which is a file or a list of files."""
-    firsts = (task.args[1][0] for task in tasks)
-    files = (file for first in firsts for file in ([first] if isinstance(first, Stored) else first))
-    return results.are_small(files)
+def _input_bytes(arguments: Sequence[object]) -> int:
+    """Of the first argument, if that is a file or a list of files."""
+    first = arguments[0] if arguments else None
+    files = first if isinstance(first, list | tuple) else [first]
+    return sum(file.size() for file in files if isinstance(file, Stored))
 
 
 def _make(step: Step, arguments: Sequence[object], file: Stored) -> None:

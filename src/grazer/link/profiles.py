@@ -85,11 +85,14 @@ def profiles_of(records: Sequence[pa.Table], anchors: Sequence[pa.Table]) -> lis
     """For each table of records. Of the texts that link to a page, the least used is one of its names."""
     pairs = {pair for table in anchors for pair in zip(*table.to_pydict().values(), strict=True)}
     targets = Counter(text for _, text in pairs)
-    linked = dict(sorted(pairs, key=lambda pair: (targets[pair[1]], len(pair[1]), pair[1]), reverse=True))
+    linked: dict[str, tuple[int, int, str]] = {}
+    for url, text in pairs:
+        if (merit := (targets[text], len(text), text)) <= linked.get(url, merit):
+            linked[url] = merit
 
     def profile(url: str, template: str, form: Form, names: list[tuple[str, str]], *rest: Any) -> Profile:
         anchor = form != "listed" and (linked.get(url) or linked.get(url.removesuffix("index.html")))
-        return Profile(url, template, form, dict([(ANCHORS, anchor), *names] if anchor else names), *rest)
+        return Profile(url, template, form, dict([(ANCHORS, anchor[-1]), *names] if anchor else names), *rest)
 
     wanted = ("url", "template", "form", "names", "fields", "table")
     return [

@@ -46,6 +46,18 @@ def values_table(table: str, records: Sequence[PageRecord], min_confidence: floa
     return table_of(rows, COLUMN_VALUES)
 
 
+def names_read(files: Sequence[Stored], table: str) -> dict[str, set[str]]:
+    """From files of `COLUMN_VALUES`: for each of the table's columns, the names that have a value."""
+    names: dict[str, set[str]] = {}
+    for file in files:
+        for own, column, name in zip(
+            *file.read(["table", "column", "name"]).to_pydict().values(), strict=True
+        ):
+            if own == table:
+                names.setdefault(column, set()).add(name)
+    return names
+
+
 def stored_extractors(folder: Folder, table: str | None = None) -> list[tuple[str, str, list[Extractor]]]:
     return [each for each in extractors_in(current(folder, EXTRACTORS)) if table in (None, each[0])]
 

@@ -6,7 +6,7 @@ import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -43,6 +43,10 @@ class Stored:
     def part(self, name: str) -> Stored:
         """Another table that the same task made."""
         return Stored(self.path.with_suffix(f".{name}.parquet"))
+
+    def size(self) -> int:
+        """In bytes. A missing file is reported when it is read."""
+        return self.path.stat().st_size if self.path.exists() else 0
 
     def is_whole(self) -> bool:
         try:
@@ -91,8 +95,9 @@ class Stored:
         rest = iter(chunks)
         first = next(rest)
         try:
+            # Beside zstd, dictionaries save no room and take a third of the time.
             with pq.ParquetWriter(
-                draft, first.schema, compression="zstd", write_page_checksum=True
+                draft, first.schema, compression="zstd", use_dictionary=False, write_page_checksum=True
             ) as writer:
                 for chunk in chain([first], rest):
                     if chunk.num_rows:
@@ -100,10 +105,6 @@ class Stored:
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
-
-
-def are_small(files: Iterable[Stored]) -> bool:
-    return all(size < SMALL_BYTES for size in accumulate(file.path.stat().st_size for file in files))
 
 
 def current(folder: Folder, name: str) -> list[Stored]:
