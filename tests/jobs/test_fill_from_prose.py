@@ -1,6 +1,9 @@
+from collections import Counter
+
 import pytest
 
 from grazer.errors import NotFoundError
+from grazer.jobs.stages import Job
 
 GIVEN = {"Peru": "Lima", "Spain": "Madrid", "Italy": "Rome", "Japan": "Tokyo", "Egypt": "Cairo"}
 ASKED = {"Kenya": "Nairobi", "Norway": "Oslo", "Poland": "Warsaw"}
@@ -24,8 +27,18 @@ def fill(kb, write_files, tmp_path):
     return fill
 
 
-def test_a_column_that_only_prose_gives_is_filled(fill):
+def test_a_column_that_only_prose_gives_is_filled_in_one_pass(fill, monkeypatch):
+    steps, run_step = Counter(), Job.map
+
+    def counted(job, step, tasks):
+        steps[step.name] += 1
+        return run_step(job, step, tasks)
+
+    monkeypatch.setattr(Job, "map", counted)
     assert fill("{city} is the capital of {country}.") == list(ASKED.values())
+    assert [steps[name] for name in ("records", "aligned_fields", "prose", "fusion_model", "facts")] == [
+        1
+    ] * 5
 
 
 def test_prose_that_gives_no_example_is_not_parsed(fill, kb):

@@ -55,8 +55,6 @@ class Plan:
     cells: list[Cell]
     changes: dict[tuple[int, int], str]
     """The new text by the file's row and column."""
-    examples: dict[str, list[tuple[str, str]]]
-    """Some names and given cells of each column that the user wants filled."""
     ask: list[int]
     """The rows whose cells would teach most if they were given, best first."""
 
@@ -90,11 +88,6 @@ def plan_fill(
         ids = facts.entity_ids([(each.entity_id, each.name) for each in subjects])
         subjects = [each._replace(entity_id=id) for each, id in zip(subjects, ids, strict=True)]
     sources = _sources(columns, subjects, links, records, facts, wishes)
-    examples = {
-        each.column.header: [(subjects[row].name, cell) for row, cell in each.column.examples(subjects)]
-        for each in sources
-        if wishes.matches.get(each.column.header, True)
-    }
     header, changes = list(table.header), {}
     for index, attribute in enumerate(
         _new_attributes(table, subjects, sources, facts, wishes), table.free_column
@@ -118,7 +111,7 @@ def plan_fill(
         (subjects[cell.row].line, cell.column): cell.value for cell in cells if cell.status == "filled"
     }
     tallies = tally(sources, subjects, links, cells, facts.attributes if facts else ())
-    return Plan(header, subjects, links, tallies, cells, changes, examples, best_to_give(cells, links))
+    return Plan(header, subjects, links, tallies, cells, changes, best_to_give(cells, links))
 
 
 def _sources(

@@ -1,9 +1,13 @@
 """Whether running text may fill a column that markup leaves largely empty."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 
-from grazer.fill.plan import Plan
+from grazer.fill.columns import columns_of, subjects_of
+from grazer.link.names import name_key
+from grazer.tables.cells import state_of
+from grazer.tables.layout import Layout
+from grazer.tables.table import Table
 from grazer.values import parse
 
 # Parsing is slow. It is worth it for a column of which markup fills less than this share,
@@ -14,13 +18,28 @@ SAMPLE_EXAMPLES = 30
 SAMPLE_FILES = 100
 
 
-def column_in_prose(plan: Plan, paragraphs: Callable[[], Iterable[str]]) -> str | None:
-    """The header of the first such column."""
-    for column in plan.columns:
-        is_largely_empty = column.filled < MIN_FILLED_SHARE * (column.filled + column.doubtful + column.empty)
-        examples = plan.examples.get(column.header, ())
-        if is_largely_empty and len(examples) >= MIN_STATED and _is_stated(examples, paragraphs()):
-            return column.header
+def column_in_prose(
+    table: Table,
+    layout: Layout,
+    settled: Container[str],
+    read: Mapping[str, Set[str]],
+    paragraphs: Callable[[], Iterable[str]],
+) -> str | None:
+    """The header of the first such column that the user has not `settled`.
+
+    `read` has for each header the names of the records that markup gives a value for.
+    """
+    subjects = subjects_of(table, layout)
+    for column in columns_of(table, layout, subjects):
+        rows = (subjects[row] for row in column.rows if subjects[row].name)
+        states = [(state_of(row.cells[column.index]) == "given", name_key(row.name)) for row in rows]
+        given = [name for is_given, name in states if is_given]
+        new = set(map(name_key, read.get(column.header, ()))).difference(given)
+        is_largely_empty = len(new) < MIN_FILLED_SHARE * (len(states) - len(given))
+        if is_largely_empty and len(given) >= MIN_STATED and column.header not in settled:
+            examples = [(subjects[row].name, cell) for row, cell in column.examples(subjects)]
+            if _is_stated(examples, paragraphs()):
+                return column.header
     return None
 
 

@@ -1,6 +1,6 @@
 """Learns facts: from the archive and the seed tables, through one method, to fused facts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from os import PathLike
@@ -23,6 +23,8 @@ from grazer.tables.reading import TableSource
 from grazer.tables.synonyms import read_synonyms
 
 Method = Literal["full", "paper"]
+AfterColumns = Callable[[Job, Sequence[Stored], Sequence[Stored]], None]
+"""Gets the job, the files of pages, and those of the values that the tables' extractors have read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,11 +107,17 @@ def learn(
         return learned
 
 
-def learn_again(path: Path, *, workers: int | None = None, cluster: str | None = None) -> Learned:
+def learn_again(
+    path: Path,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    after_columns: AfterColumns | None = None,
+) -> Learned:
     """Repeat the last run, method included, on the pages, seeds and parses that are there now."""
     settings = _last_settings(path)
     with start_job(path, "learn", asdict(settings), workers, cluster) as job:
-        return _learn(job, settings)
+        return _learn(job, settings, after_columns)
 
 
 def _last_settings(path: Path) -> _Settings:
@@ -121,7 +129,9 @@ def _last_settings(path: Path) -> _Settings:
     return _Settings(**options)
 
 
-def _learn(job: Job, settings: _Settings, *, needs_seeds: bool = False) -> Learned:
+def _learn(
+    job: Job, settings: _Settings, after_columns: AfterColumns | None = None, *, needs_seeds: bool = False
+) -> Learned:
     if needs_seeds and not settings.infoboxes and not seed_tables(job.folder):
         raise NotFoundError(
             f"{job.folder.path} has no seeds to learn from.\n"
@@ -133,7 +143,7 @@ def _learn(job: Job, settings: _Settings, *, needs_seeds: bool = False) -> Learn
 
         import_infoboxes(job, shards, settings.infoboxes)
     seeds = current_seeds(job)
-    found = _extract(job, shards, seeds, settings)
+    found = _extract(job, shards, seeds, settings, after_columns)
     fused = fuse(job, found, partial(prose_observations, job) if current(job.folder, "parses") else None)
     job.publish(pages=page_files(shards), seeds=seeds, **found.reports, **fused)
     return Learned(
@@ -146,12 +156,16 @@ def _learn(job: Job, settings: _Settings, *, needs_seeds: bool = False) -> Learn
     )
 
 
-def _extract(job: Job, shards: Sequence[Shard], seeds: Stored, settings: _Settings) -> Extraction:
+def _extract(
+    job: Job, shards: Sequence[Shard], seeds: Stored, settings: _Settings, after_columns: AfterColumns | None
+) -> Extraction:
     if settings.method == "full":
         from grazer.jobs.columns import read_columns
         from grazer.jobs.full import learn_by_templates
 
         columns = read_columns(job, shards)
+        if after_columns:
+            after_columns(job, page_files(shards), columns.values)
         found = learn_by_templates(job, shards, synonyms=settings.synonyms, column_values=columns.values)
         return replace(found, reports={**found.reports, **columns.published})
     from grazer.jobs.paper import learn_by_paper

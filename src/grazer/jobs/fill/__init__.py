@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -82,13 +83,9 @@ def fill(
         crawled = fetch_pages(path, given, wishes, urls, from_links, **fetching)
     with undone_if_refused(path) if learn else nullcontext():
         if learn:
-            _learn(path, given, workers, cluster)
+            _learn(path, given, wishes, workers, cluster)
         filled, plan = _from_stored(path, given, wishes, copy)
     if learn:
-        from grazer.jobs.fill.prose import learn_from_prose
-
-        if learn_from_prose(path, plan, workers, cluster):
-            filled, plan = _from_stored(path, given, wishes, copy)
         note_filled(path, filled.name, filled.cells, new_entities=new_entities, unlike=unlike)
     if copy:
         write_copy(given.table, copy, plan.changes, source_rows(plan))
@@ -112,12 +109,14 @@ def preview(
         )[0]
 
 
-def _learn(path: Path, given: GivenTable, workers: int | None, cluster: str | None) -> None:
+def _learn(path: Path, given: GivenTable, wishes: Wishes, workers: int | None, cluster: str | None) -> None:
+    from grazer.jobs.fill.prose import relate_if_needed
     from grazer.jobs.learn import learn_again
 
     with writing(path) as folder:
-        mark_to_fill(folder, store_table(folder, given).name)
-    learn_again(path, workers=workers, cluster=cluster)
+        mark_to_fill(folder, name := store_table(folder, given).name)
+    after_columns = partial(relate_if_needed, given, name, wishes.matches)
+    learn_again(path, workers=workers, cluster=cluster, after_columns=after_columns)
 
 
 def _from_stored(path: Path, given: GivenTable, wishes: Wishes, out: Path | None) -> tuple[Filled, Plan]:

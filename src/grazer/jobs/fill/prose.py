@@ -1,39 +1,45 @@
 """Parses the prose for `fill`, where markup leaves gaps that it may close."""
 
 import logging
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Container, Iterator, Sequence
 
-from grazer.fill.plan import Plan
 from grazer.fill.prose import SAMPLE_FILES, column_in_prose
+from grazer.jobs.seeds import GivenTable
+from grazer.jobs.stages import Job
 from grazer.pages.main_text import paragraphs
-from grazer.store.folder import Folder, reading
+from grazer.store.column_files import names_read
 from grazer.store.page_files import load_pages
-from grazer.store.results import current
+from grazer.store.results import Stored, current
 
 log = logging.getLogger(__name__)
 
 
-def learn_from_prose(path: Path, plan: Plan, workers: int | None, cluster: str | None) -> bool:
-    """Run `relate` if that has not been done and may help; whether it ran."""
-    with reading(path) as folder:
-        header = None if current(folder, "parses") else column_in_prose(plan, lambda: _paragraphs(folder))
+def relate_if_needed(
+    given: GivenTable,
+    name: str,
+    settled: Container[str],
+    job: Job,
+    pages: Sequence[Stored],
+    values: Sequence[Stored],
+) -> None:
+    """Run `relate` within the job, unless that has been done or the `values` of the extractors suffice."""
+    if current(job.folder, "parses"):
+        return
+    read = names_read(values, name)
+    header = column_in_prose(given.table, given.layout, settled, read, lambda: _paragraphs(pages))
     if header is None:
-        return False
-    from grazer.jobs.relate import relate
+        return
+    from grazer.jobs.relate import relate_within
     from grazer.relations.models import ModelError
 
     log.info('The pages give "%s" in their prose more than in their markup, so that is parsed too.', header)
     try:
-        relate(path, workers=workers, cluster=cluster)
+        relate_within(job)
     except ModelError as error:
         log.warning("The table is filled from markup alone. %s", error)
-        return False
-    return True
 
 
-def _paragraphs(folder: Folder) -> Iterator[str]:
-    files = current(folder, "pages")
+def _paragraphs(files: Sequence[Stored]) -> Iterator[str]:
     for file in files[:: max(1, len(files) // SAMPLE_FILES)]:
         for page in load_pages(file, ["blocks"]):
             yield from (page.text[start:end] for start, end in paragraphs(page))

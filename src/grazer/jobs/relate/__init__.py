@@ -17,6 +17,7 @@ from grazer.jobs.relate.parses import find_prose, parse_prose
 from grazer.jobs.relate.statements import relate_statements
 from grazer.jobs.relate.vectors import find_families, index_items, learn_words, place_triples
 from grazer.jobs.stages import Job, start_job
+from grazer.relations.models import ParserModel
 from grazer.store.results import Stored
 from grazer.store.runs import last_options
 from grazer.store.statements import asserted_count
@@ -55,42 +56,56 @@ def relate(
         raise UsageError(f'There is no method "{method}".\nChoose {" or ".join(METHODS)}.')
     sources = [model] if isinstance(model, str | PathLike) else list(model or ())
     named = named_models(path, sources)
-    options = {"method": method, "models": [asdict(each) for each in named.values()]}
-    with start_job(path, "relate", options, workers, cluster) as job:
-        pages = page_files(parse_pages(job))
-        prose = find_prose(job, pages)
-        if not prose.portions:
-            raise NotFoundError(f"The pages of {path} hold no running text.\nAdd or crawl some that do.")
-        lengths: Counter[str] = Counter()
-        documents: Counter[str] = Counter()
-        for portion in prose.portions:
-            lengths[portion.language] += portion.length
-            documents[portion.language] += portion.documents
-        models = choose_models(named, lengths)
-        for each in models.values():
-            job.engine.require(each.folder)
-        parses = parse_prose(job, prose, models)
-        languages = [portion.language for portion in prose.portions if portion.language in models]
-        tables = _relate(job, parses, languages, method)
-        used = job.put("models", pa.Table.from_pylist([asdict(models[each]) for each in sorted(models)]))
-        job.publish(pages=pages, parses=parses, models=used, **tables)
-        result = Related(
-            documents=sum(documents[language] for language in models),
-            sentences=row_count(parses),
-            statements=asserted_count(tables["statements"])
-            if method == "full"
-            else row_count(tables["triples"]),
-            paths=row_count(tables["paths"]),
-            relations=row_count(tables["relations"]) if method == "full" else 0,
-            unparsed={language: n for language, n in documents.most_common() if language not in models},
-            too_long=prose.too_long,
-        )
+    with start_job(path, "relate", _options(named, method), workers, cluster) as job:
+        result = _relate_all(job, named, method)
         has_facts = last_options(job.folder, "learn") is not None
     if has_facts:
         from grazer.jobs.learn import learn_again
 
         learn_again(path, workers=workers, cluster=cluster)
     return result
+
+
+def relate_within(job: Job) -> None:
+    """The same as a part of another job, which sees to the facts itself."""
+    named = named_models(job.folder.path, ())
+    with job.within("relate", _options(named, "full")) as own:
+        _relate_all(own, named, "full")
+
+
+def _options(named: Mapping[str, ParserModel], method: str) -> dict[str, object]:
+    return {"method": method, "models": [asdict(each) for each in named.values()]}
+
+
+def _relate_all(job: Job, named: Mapping[str, ParserModel], method: str) -> Related:
+    pages = page_files(parse_pages(job))
+    prose = find_prose(job, pages)
+    if not prose.portions:
+        raise NotFoundError(
+            f"The pages of {job.folder.path} hold no running text.\nAdd or crawl some that do."
+        )
+    lengths: Counter[str] = Counter()
+    documents: Counter[str] = Counter()
+    for portion in prose.portions:
+        lengths[portion.language] += portion.length
+        documents[portion.language] += portion.documents
+    models = choose_models(named, lengths)
+    for each in models.values():
+        job.engine.require(each.folder)
+    parses = parse_prose(job, prose, models)
+    languages = [portion.language for portion in prose.portions if portion.language in models]
+    tables = _relate(job, parses, languages, method)
+    used = job.put("models", pa.Table.from_pylist([asdict(models[each]) for each in sorted(models)]))
+    job.publish(pages=pages, parses=parses, models=used, **tables)
+    return Related(
+        documents=sum(documents[language] for language in models),
+        sentences=row_count(parses),
+        statements=asserted_count(tables["statements"]) if method == "full" else row_count(tables["triples"]),
+        paths=row_count(tables["paths"]),
+        relations=row_count(tables["relations"]) if method == "full" else 0,
+        unparsed={language: n for language, n in documents.most_common() if language not in models},
+        too_long=prose.too_long,
+    )
 
 
 def _relate(
