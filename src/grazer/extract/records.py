@@ -31,6 +31,7 @@ class FieldValue(Struct, frozen=True, array_like=True, gc=False):
     members: Sequence[Member]
     """Empty unless it is a list."""
     confidence: float
+    """0 if the extractor lists this reading as doubted."""
     rival: str
     """What another rule that fits the examples gives."""
     rule: str
@@ -68,9 +69,8 @@ def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRe
         for (_, name), *fields in found:
             if is_listed or not says_missing(page):
                 values = {
-                    column: _value(cutting, tree)
+                    column: _value(cutting, tree, (name.text, column, cutting.text) in extractor.doubted)
                     for column, cutting in fields
-                    if (name.text, column, cutting.text) not in extractor.doubted
                 }
                 place = page.site, page.url, page.capture_id, page.fetched, "" if is_listed else page.title
                 labels = [] if is_listed else list(islice(_labels(page), MAX_LABELS))
@@ -85,7 +85,7 @@ def _labels(page: Page) -> Iterator[str]:
                 yield page.text[block.start : block.end]
 
 
-def _value(cutting: Cutting, tree: Tree) -> FieldValue:
+def _value(cutting: Cutting, tree: Tree, is_doubted: bool = False) -> FieldValue:
     size, members = len(tree.page.text), cutting.members
     # The title and the values in scripts lie beyond the page's own text.
     placed = [each if each.end <= size else Member(each.text, 0, 0) for each in members]
@@ -93,6 +93,6 @@ def _value(cutting: Cutting, tree: Tree) -> FieldValue:
     quote = tree.text[start:end] if cutting.rule.read == TEXT and start < end else cutting.text
     is_list = len(members) > 1 and (cutting.rule.all or "; " in cutting.text)
     return FieldValue(
-        cutting.text, quote, start, end, placed if is_list else (), cutting.confidence, cutting.rival,
-        written(cutting.rule), cutting.by,
+        cutting.text, quote, start, end, placed if is_list else (), 0 if is_doubted else cutting.confidence,
+        cutting.rival, written(cutting.rule), cutting.by,
     )  # fmt: skip

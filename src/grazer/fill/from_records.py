@@ -127,6 +127,8 @@ def _usual(texts: Sequence[str], examples: Sequence[str]) -> list[str]:
 
 def _doubt(outcome: CellVote, min_confidence: float) -> str:
     winner, rival = outcome.winner, outcome.rival
+    if not winner.value.confidence:
+        return "the site was redesigned, and this contradicts what its page said before"
     if rival and rival.record.site == winner.record.site:
         return f"the site has several records of this name, and another says {rival.text}"
     if rival:
