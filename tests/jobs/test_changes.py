@@ -186,7 +186,9 @@ def test_a_relearned_cell_that_contradicts_a_value_still_on_the_page_stays_empty
     expected = [row_of(replace(each, keeper="") if each is THINGS[7] else each) for each in THINGS]
     assert watch.fill(pages(make=with_deputy)) == expected
     assert not watch.kb.changes()
-    assert watch.fill() == expected
+    again = watch.kb.fill(watch.table, workers=1)
+    assert again.rows == expected
+    assert [each.value for each in again.cells if "redesigned" in each.reason] == ["Ole Nyman"]
 
 
 def test_a_pinned_rule_that_now_reads_another_column_is_set_aside(watch, tmp_path, caplog):

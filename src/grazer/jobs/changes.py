@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grazer.errors import GrazerError, NotFoundError, UsageError
 from grazer.fill.history.changes import Change, Edition, changes_between
+from grazer.fill.history.wording import all_text
 from grazer.jobs.pages import load_page
 from grazer.records import Capture, Page
 from grazer.store import editions
@@ -116,5 +117,5 @@ class _PastArchive:
     def pages_naming(self, site: str, names: Sequence[str]) -> Iterator[tuple[Page, Iterable[str]]]:
         search = AhoCorasick([name.lower() for name in names])
         for page in map(self.page, capture_ids_at(self._folder, site, self._run)):
-            found = search.find_matches_as_indexes(f"{page.title}\n{page.text}".lower(), overlapping=True)
+            found = search.find_matches_as_indexes(all_text(page).lower(), overlapping=True)
             yield page, {names[at] for at, *_ in found}

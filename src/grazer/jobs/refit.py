@@ -92,9 +92,10 @@ def _refit(
     reports = []
     for site, memory in memories.items():
         chosen = choose_pages(with_known(lesson, memory), _texts(files, site), insists=True)
-        chosen |= pages_of(memory.known, _texts(files, site))
+        old_urls = {captures[each.capture_id].url for each in memory.known}
+        chosen |= pages_of(memory.known, old_urls, _texts(files, site))
         sample = [page for file in files for page in load_pages(file, MARKUP, chosen)]
-        urls = [page.url for page in sample] + [captures[each.capture_id].url for each in memory.known]
+        urls = [*(page.url for page in sample), *old_urls]
         own = _pinned_on(site, urls, pinned)
         trial = Trial(replace(memory, pinned=_pinned_on(site, urls, memory.pinned)), sample, old_page)
         done = refit(lesson, own, by_site.get(site, []), trial)

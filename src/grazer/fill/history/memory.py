@@ -75,18 +75,20 @@ def with_known(lesson: Lesson, memory: SiteMemory) -> Lesson:
     return replace(lesson, examples=(*lesson.examples, *(Example((e.name,), e.cells) for e in memory.known)))
 
 
-def pages_of(known: Sequence[KnownThing], pages: Iterable[Page]) -> set[str]:
-    """The capture id of the likeliest page of each thing: one with its name and most of its values."""
+def pages_of(known: Sequence[KnownThing], urls: Container[str], pages: Iterable[Page]) -> set[str]:
+    """The capture id of each page at one of the things' `urls`, and of the likeliest page of each thing."""
     search = AhoCorasick([each.name.lower() for each in known])
     best: dict[int, tuple[int, bool, str]] = {}
+    ids = set()
     for page in pages:
+        ids |= {page.capture_id} if page.url in urls else set()
         title = page.title.lower()
-        text = "\n".join([title, page.url, page.text, *(source for _, source in page.scripts)]).lower()
+        text = "\n".join([title, page.text, *(source for _, source in page.scripts)]).lower()
         for at in {at for at, *_ in search.find_matches_as_indexes(text, overlapping=True)}:
             values = sum(value.lower() in text for value in known[at].cells.values())
             score = values, known[at].name.lower() in title, page.capture_id
             best[at] = max(best.get(at, score), score)
-    return {id for *_, id in best.values()}
+    return ids | {id for *_, id in best.values()}
 
 
 def given_in(lesson: Lesson) -> list[tuple[str, str, str]]:

@@ -10,6 +10,7 @@ from grazer.extract.interpreter import is_for, run
 from grazer.extract.language import Extractor
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import Tree
+from grazer.pages.links import resolve
 from grazer.records import Block, Page
 from grazer.values import Value, parse
 from grazer.values.copies import blanked, copy_key, is_address, is_copy
@@ -28,9 +29,11 @@ def stands_in(value: str, text: str) -> bool:
 
 
 def all_text(page: Page) -> str:
-    """The page's title, text and scripts, to look for values in."""
+    """The page's address, title, text, scripts and links, to look for values in."""
     scripts = (source for _, source in page.scripts)
-    return "\n".join([page.title, _both_ways(page.text, page.blocks), *scripts])
+    hrefs = {href for node in page.nodes if node.attributes and (href := node.attributes.get("href"))}
+    links = (resolve(page.base, href) or "" for href in hrefs)
+    return "\n".join([page.url, page.title, _both_ways(page.text, page.blocks), *scripts, *links])
 
 
 def tells_of(url: str, text: str, name: str, values: Iterable[str]) -> bool:
