@@ -32,6 +32,8 @@ class Tree:
         self.blocks, self.nodes = list(blocks), list(nodes)
         self._tagged: dict[str, list[int]] = {}
         self._children: dict[tuple[int, str], list[int]] = {}
+        self._valued: dict[str, dict[str | None, list[int]]] = {}
+        self._paths: list[int] = []
         if page.title:
             self._add_value(ROOT, "title", *self._append(page.title))
         for element in page.head:
@@ -142,6 +144,25 @@ class Tree:
                 if name in node.classes and name in node.classes.split()
             ]
         return self._tagged[key]
+
+    def having(self, name: str, value: str) -> Sequence[int]:
+        """The elements whose attribute has this value, in order."""
+        if name not in self._valued:
+            self._valued[name] = valued = defaultdict(list)
+            for at, node in enumerate(self.nodes):
+                if node.id or node.classes or node.attributes:
+                    valued[self.attribute(at, name)].append(at)
+        return self._valued[name].get(value, ())
+
+    def path(self, node: int) -> int:
+        """A number that is equal, on any page, for the nodes that have the same tags all the way up."""
+        if node >= TEXT:
+            return hash((self.path(parent) if (parent := self.parent(node)) >= 0 else 0, ""))
+        paths = self._paths
+        if node >= len(paths):
+            for element in self.nodes[len(paths) :]:
+                paths.append(hash((paths[element.parent] if element.parent >= 0 else 0, element.tag)))
+        return paths[node]
 
     def saying(self, text: str) -> Sequence[int]:
         """The nodes whose whole text this is, in order."""

@@ -22,7 +22,7 @@ from grazer.records import Page
 from grazer.values.copies import copy_key
 
 # Raise this with any change to what is learned, so that stored extractors are made again.
-VERSION = 5
+VERSION = 6
 
 # The records that choose among the rules, and the examples that test them.
 MAX_SAMPLE = 120
@@ -36,7 +36,8 @@ def learn_extractors(lesson: Lesson, pages: Sequence[Page]) -> list[Extractor]:
     extractors: list[Extractor] = []
     read_already: set[tuple[bool, int, str]] = set()
     homes: set[tuple[int, Tree]] = set()
-    for view in views_of(lesson, list(finders.values()), names):
+    subjects: dict[Tree, str] = {}
+    for view in views_of(lesson, list(finders.values()), names, subjects.get):
         places = {(id(example), given.region.tree) for example, given in view.examples}
         cells = [
             ((view.is_listed, id(example), column), given.region, finders[given.region.tree].sightings(cell))
@@ -57,7 +58,11 @@ def learn_extractors(lesson: Lesson, pages: Sequence[Page]) -> list[Extractor]:
         if extractor := _extractor(wanted, view, finders, names):
             extractors.append(extractor)
             read_already |= {each for each in shown if each[2] in extractor.fields}
-            homes |= set() if view.is_listed else places
+            if not view.is_listed:
+                homes |= places
+                rule = extractor.fields[lesson.key][0].rule
+                named = ((each.tree, text_of(tuple(read(rule, each)))) for each in view.records)
+                subjects |= {tree: name for tree, name in named if name}
     return extractors
 
 

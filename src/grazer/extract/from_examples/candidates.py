@@ -189,7 +189,7 @@ class Search:
                     if found := self._found(locator, sighting.read):
                         self._places[found][locator, sighting.read] = None
                         own = own or list(_cuts(tree, node, sighting, self._forms, self._endings))
-                        self._try(found, own)
+                        self._try(found, own, is_cut and sighting.is_whole)
 
     @property
     def _enough(self) -> int:
@@ -254,11 +254,14 @@ class Search:
             found.append(texts)
         return tuple(found)
 
-    def _try(self, found: tuple[Reading, ...], cuts: Sequence[Cut]) -> None:
+    def _try(self, found: tuple[Reading, ...], cuts: Sequence[Cut], is_wider: bool) -> None:
+        """`is_wider` if the value is a whole run of text, and the selector finds an element around it."""
         tried = self._hits[found]
         for cut in cuts:
-            # Beside a rule that needs no cut, only one that goes by a label is a rival.
-            if self.is_plain and cut.pattern and not cut.words:
+            # Beside a rule that needs no cut, a rival goes by a label. Or it takes the start of the wider
+            # element, since other records may lack the markup that sets the value off.
+            is_rival = cut.words or (is_wider and cut.pattern.startswith("^("))
+            if self.is_plain and cut.pattern and not is_rival:
                 continue
             for every in (
                 (False, True) if not cut.pattern or (cut.by_form and r"\S" not in cut.pattern) else (False,)

@@ -83,7 +83,7 @@ def learn_field(field: Field) -> tuple[FieldRule, ...]:
             text_of(field.reader.read(best.candidates[0], each)) not in ("", text)
             for each, text in explained.items()
         ]
-        if (trust := _trust(best, field) * (1 - fmean(others or [0]) / 2)) < 0.5:
+        if (trust := _trust(best, field) * (1 - fmean(others or [0]))) < 0.5:
             break
         layouts.append(_field_rule(ranked, field.given, trust))
         explained |= {
@@ -103,7 +103,7 @@ def groups_for(field: Field) -> list[Group]:
         return _groups(field, _is_hit) or _joins(field)
     exact = _groups(field, is_copy)
     if not any(2 * sum(each.hits) > len(field.given) for each in exact):
-        return _groups(field, _is_named)
+        return _groups(field, is_named)
     # A name that stands alone on the page must not be cut down to its first word, to fit more rows.
     if any(all(each.hits) and not each.candidates[0].cut.pattern for each in exact):
         return [each for each in exact if not all(rule.cut.by_form for rule in each.candidates)]
@@ -167,7 +167,7 @@ def _is_hit(cell: str, text: str) -> bool:
     return bool(text) and (is_copy(cell, text) or is_conversion(cell, text))
 
 
-def _is_named(name: str, text: str) -> bool:
+def is_named(name: str, text: str) -> bool:
     """A page's name for a thing may have a few more words than the table's, or have them in another order."""
     if not text or len(text) > 2 * len(name) + 20:
         return False

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import log, log1p
 from typing import NamedTuple
 
-from grazer.extract.from_examples.candidates import CandidateRule, Given, Reading, text_of
+from grazer.extract.from_examples.candidates import CandidateRule, Given, Reading, is_inside, text_of
 from grazer.extract.from_examples.locators import KINDS
 from grazer.extract.interpreter import Region
 from grazer.extract.language import TEXT
@@ -19,8 +19,6 @@ from grazer.values.shapes import Looks
 
 # As much of the text on either side of a value as a label's last word.
 CONTEXT_LENGTH = 6
-# "Author" and "Authors" are more alike than this, and so are "Price" and "Our price".
-SAME_LABEL = 0.6
 
 _INSIDE = re.compile(r"(?<=\d)[-–/.,:]?\d|(?<=\d[-–/.,:])\d|(?<=[a-z])-?[a-z]|(?<=[a-z]-)[a-z]")
 _DIGITS = re.compile(r"\d+")
@@ -124,7 +122,10 @@ def signs_of(
 
 
 def _under_other_labels(group: Group, given: Sequence[Given], sample: Sequence[Region]) -> int:
-    """How many values come after another label than the one that all the examples have."""
+    """How many values come after another label than the one that all the examples have.
+
+    Two texts that no record has both of, as "Author" and "Authors", do not announce different fields.
+    """
     pairs = zip(given, group.on_examples, group.hits, strict=True)
     label, *others = [_text_before(each.region, reading) for each, reading, is_hit in pairs if is_hit]
     if not others or set(others) != {label} or not any(map(str.isalpha, label)):
@@ -132,12 +133,16 @@ def _under_other_labels(group: Group, given: Sequence[Given], sample: Sequence[R
     found = Counter(
         _text_before(region, own) for region, own in zip(sample, group.on_sample, strict=True) if own
     )
-    is_usual = found[label] > 3 * (found.total() - found[label])
+    records = [region for region in (*(each.region for each in given), *sample) if _says(region, label)]
     return sum(
         count
         for text, count in found.items()
-        if is_usual and count > 1 and likeness(label, text) < SAME_LABEL
+        if count > 1 and text != label and any(_says(region, text) for region in records)
     )
+
+
+def _says(region: Region, text: str) -> bool:
+    return bool(text) and any(is_inside(region, node) for node in region.tree.saying(text))
 
 
 def _text_before(region: Region, reading: Reading) -> str:

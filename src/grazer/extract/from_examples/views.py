@@ -1,13 +1,15 @@
 """Finds the examples' records. A site may show each thing in several views: on its own page, and in lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from math import log2
 from statistics import fmean
 
 from grazer.extract.from_examples.candidates import Given, inside
+from grazer.extract.from_examples.fields import is_named
 from grazer.extract.from_examples.lesson import Example, Lesson
 from grazer.extract.from_examples.sample import MAX_EXAMPLES
 from grazer.extract.from_examples.sightings import Finder, Sighting
@@ -26,8 +28,6 @@ CROWDING = 1.5
 FIXED_POSITION = 3
 # A name that is on one page more often than this is looked at only in its first places.
 MAX_NAME_SIGHTINGS = 20
-
-_Path = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,33 +58,45 @@ class _Mention:
         return [self.finder.sightings(cell) for cell in self.example.cells.values()]
 
 
-def views_of(lesson: Lesson, finders: Sequence[Finder], names: Set[str]) -> Iterator[View]:
-    """`names` has the `copy_key` of each of the table's."""
+def views_of(
+    lesson: Lesson,
+    finders: Sequence[Finder],
+    names: Set[str],
+    subject_of: Callable[[Tree], str | None] = lambda _: None,
+) -> Iterator[View]:
+    """The examples' own pages, then lists. `names` has the `copy_key` of each of the table's.
+
+    `subject_of` names the thing whose own page one is, as far as the caller knows from the views so far. Such
+    a page only mentions other things, as neighbours or related items, and its lists are asides.
+    """
     found = (list(_mentions(example, finders)) for example in lesson.examples)
-    mentions = [each for each, _ in zip(filter(None, found), range(MAX_EXAMPLES), strict=False)]
-    by_path: dict[_Path, list[_Mention]] = defaultdict(list)
+    mentions = list(islice(filter(None, found), MAX_EXAMPLES))
+    by_path: dict[int, list[_Mention]] = defaultdict(list)
     for mention in (each for own in mentions for each in own if each.sighting.node != ROOT):
-        by_path[_path(mention.finder.tree, mention.sighting.node)].append(mention)
+        by_path[mention.finder.tree.path(mention.sighting.node)].append(mention)
     lists = [
-        scored
+        placing
         for alike in by_path.values()
         if len({id(each.example) for each in alike}) >= min(2, len(mentions))
-        for scored in _List(alike, finders, names).views()
+        for placing in _List(alike, names).placings()
     ]
-    lists.sort(key=lambda each: -each[0])
+    lists.sort(key=lambda each: -each.cells)
     # A page that lists an example with its cells is not that example's own page.
     taken = {
         (id(example), given.region.tree)
-        for cells, view in lists
-        if cells >= len(view.examples) and not lesson.by_address
-        for example, given in view.examples
+        for each in lists
+        if each.cells >= len(each.examples) and not lesson.by_address
+        for example, given in each.examples
         if copy_key(given.value) not in copy_key(given.region.tree.page.title)
     }
+
+    def is_free(mention: _Mention) -> bool:
+        if (id(mention.example), tree := mention.finder.tree) in taken:
+            return False
+        return not (subject := subject_of(tree)) or any(is_named(n, subject) for n in mention.example.names)
+
     for _ in range(MAX_VIEWS):
-        free = (
-            [each for each in own if (id(each.example), each.finder.tree) not in taken] for own in mentions
-        )
-        homes = [home for own in free if (home := _home(own, lesson.by_address))]
+        homes = [home for own in mentions if (home := _home(filter(is_free, own), lesson.by_address))]
         shared = Counter(home.finder for home in homes)
         # Names that share their page are in a list.
         homes = [home for home in homes if shared[home.finder] == 1]
@@ -94,10 +106,11 @@ def views_of(lesson: Lesson, finders: Sequence[Finder], names: Set[str]) -> Iter
         yield View(examples, _pages_like([home.finder.tree for home in homes], finders))
         taken |= {(id(home.example), home.finder.tree) for home in homes}
     seen: set[Region] = set()
-    for _, view in lists[: 3 * MAX_VIEWS]:
-        if seen.isdisjoint(regions := [given.region for _, given in view.examples]):
+    for each in lists[: 3 * MAX_VIEWS]:
+        regions = [given.region for _, given in each.examples]
+        if seen.isdisjoint(regions) and not all(subject_of(region.tree) for region in regions):
             seen.update(regions)
-            yield view
+            yield View(each.examples, [record for finder in finders for record in each.records(finder.tree)])
 
 
 def _mentions(example: Example, finders: Sequence[Finder]) -> Iterator[_Mention]:
@@ -108,7 +121,7 @@ def _mentions(example: Example, finders: Sequence[Finder]) -> Iterator[_Mention]
                 yield from (_Mention(example, name, finder, each) for each in sightings[:MAX_NAME_SIGHTINGS])
 
 
-def _home(mentions: Sequence[_Mention], by_address: bool) -> _Mention | None:
+def _home(mentions: Iterable[_Mention], by_address: bool) -> _Mention | None:
     """The mention on the page that is likeliest to be about the example alone."""
 
     def prominence(mention: _Mention) -> float:
@@ -140,26 +153,43 @@ def _pages_like(homes: Sequence[Tree], finders: Sequence[Finder]) -> list[Region
     ]
 
 
-def _path(tree: Tree, node: int) -> _Path:
-    return tuple(map(tree.tag, tree.lineage(node)))
+def _elements(region: Region) -> set[tuple[str, int]]:
+    """The tag of each element in the record, with a count that tells those of one tag apart."""
+    nodes, node = region.tree.nodes, region.node
+    tags = Counter(each.tag for each in (nodes[node : nodes[node].stop] if node < TEXT_NODE else ()))
+    return {(tag, number) for tag, count in tags.items() for number in range(count)}
+
+
+def _texts(region: Region) -> set[str]:
+    return {region.tree.string(TEXT_NODE + at) for at in range(*region.tree.block_range(region.node))}
+
+
+@dataclass(frozen=True, slots=True)
+class _Placing:
+    """The examples as records of a list."""
+
+    cells: int
+    """How many of their cells the records hold."""
+    examples: Sequence[tuple[Example, Given]]
+    records: Callable[[Tree], Iterable[Region]]
 
 
 class _List:
     """Mentions at one place of a template, which may be the names of the cards or rows of a list."""
 
-    def __init__(self, mentions: Sequence[_Mention], finders: Sequence[Finder], names: Set[str]) -> None:
-        self._finders, self._names = finders, names
-        self._path = _path(mentions[0].finder.tree, mentions[0].sighting.node)
+    def __init__(self, mentions: Sequence[_Mention], names: Set[str]) -> None:
+        tree, node = mentions[0].finder.tree, mentions[0].sighting.node
+        self._names, self._path, self._tags = names, tree.path(node), [*map(tree.tag, tree.lineage(node))]
         self._by_example: dict[int, list[_Mention]] = defaultdict(list)
         for mention in mentions:
             self._by_example[id(mention.example)].append(mention)
         self._peers: dict[Tree, list[list[int]]] = {}
         self._regions: dict[tuple[Tree, int], dict[int, Region]] = {}
 
-    def views(self) -> Iterator[tuple[float, View]]:
-        """With how many of the examples' cells the records hold. There is none if the names do not repeat."""
+    def placings(self) -> Iterator[_Placing]:
+        """There is none if the names do not repeat."""
         levels = []
-        for level in range(len(self._path) - 1):
+        for level in range(len(self._tags) - 1):
             levels.append([[self._placed(each, level) for each in own] for own in self._by_example.values()])
             if all(len(self._records(each[3].tree, level)) < 2 for own in levels[-1] for each in own):
                 break
@@ -169,16 +199,29 @@ class _List:
         for order in (1, -1):
             placed = [max(own[::order], key=lambda each: each[:2])[2:] for own in levels[level]]
             regions = {region for _, region in placed}
-            if self._is_template([region.tree for _, region in placed]):
+            if self._is_template([region.tree for _, region in placed]) or self._is_unique(regions, level):
                 return
             if len(regions) >= len(placed) / 2 and any(
                 len(self._records(each.tree, level)) > 1 for each in regions
             ):
-                records = [
-                    each for finder in self._finders for each in self._records(finder.tree, level).values()
-                ]
-                examples = [(mention.example, mention.given(region)) for mention, region in placed]
-                yield sum(self._cells_in(*each) for each in placed), View(examples, records)
+                yield _Placing(
+                    sum(self._cells_in(*each) for each in placed),
+                    [(mention.example, mention.given(region)) for mention, region in placed],
+                    lambda tree: self._records(tree, level).values(),
+                )
+
+    def _is_unique(self, examples: Set[Region], level: int) -> bool:
+        """Whether each example has a page to itself, with no other record that is built like its own."""
+        if len({each.tree for each in examples}) < max(2, len(examples)):
+            return False
+        labels = set.intersection(*map(_texts, examples))
+
+        def is_like(one: Region, other: Region) -> bool:
+            ours, theirs = (_elements(each) | (labels & _texts(each)) for each in (one, other))
+            return 2 * len(ours & theirs) >= len(ours | theirs)
+
+        pairs = ((own, other) for own in examples for other in self._records(own.tree, level).values())
+        return not any(is_like(own, other) for own, other in pairs if own != other)
 
     def _is_template(self, trees: Sequence[Tree]) -> bool:
         """Whether two examples' pages have mostly the same there, as labels are, and yet differ."""
@@ -234,8 +277,8 @@ class _List:
     def _lines(self, tree: Tree) -> list[list[int]]:
         """The lineage of each node that stands where the examples' names do."""
         if tree not in self._peers:
-            tag, above = self._path[0], self._path[1]
-            if not self._path[-1]:
+            tag, above = self._tags[:2]
+            if not self._tags[-1]:
                 nodes: Sequence[int] = [
                     at for at in range(tree.data_root, len(tree.nodes)) if tree.tag(at) == tag
                 ]
@@ -245,13 +288,11 @@ class _List:
                     if tag
                     else [text for each in tree.tagged(above) for text in tree.texts_in(each)]
                 )
-            lines = (tree.lineage(node) for node in nodes)
+            lines = (tree.lineage(node) for node in nodes if tree.path(node) == self._path)
             self._peers[tree] = [line for line in lines if self._is_peer(tree, line)]
         return self._peers[tree]
 
     def _is_peer(self, tree: Tree, line: Sequence[int]) -> bool:
-        if len(line) != len(self._path) or tuple(map(tree.tag, line)) != self._path:
-            return False
         if copy_key(tree.string(line[0])) in self._names:
             return True
         return all(
@@ -280,7 +321,7 @@ class _List:
             for each in self._firsts
         ]
         template = []
-        for tag, nodes in zip(self._path[:4], zip(*lines, strict=True), strict=False):
+        for tag, nodes in zip(self._tags[:4], zip(*lines, strict=True), strict=False):
             ranks = {tree.rank(node) for tree, node in nodes}
             are_few = all(len(tree.siblings(node)) <= FIXED_POSITION for tree, node in nodes)
             is_fixed = len(ranks) == 1 and ((len(nodes) >= FIXED_POSITION and are_few) or tag in ("td", "th"))

@@ -54,6 +54,8 @@ class _Expression(Struct, frozen=True):
     index: Callable[[Tree], Sequence[int]] | None = None
     """For a test: all the nodes that can pass it, which spares trying the others."""
     is_self: bool = False
+    own_attribute: str = ""
+    """The name, if it is just an attribute of the node itself."""
 
 
 def compile_xpath(text: str) -> tuple[Callable[[Evaluation, int], list[int]], str | None]:
@@ -187,6 +189,7 @@ class _Parser:
                 v for n in nodes(scope, *at) if (v := scope.tree.attribute(n, name)) is not None
             ],
             "attributes",
+            own_attribute="" if steps else name,
         )
 
     def _axis_and_test(self) -> tuple[str, str]:
@@ -315,7 +318,7 @@ def _binary(sign: str, left: _Expression, right: _Expression) -> _Expression:
     if sign == "and":
         return _Expression(lambda *at: left.run(*at) and right.run(*at), "boolean", index=left.index)
     if sign == "or":
-        return _Expression(lambda *at: left.run(*at) or right.run(*at), "boolean")
+        return _Expression(lambda *at: left.run(*at) or right.run(*at), "boolean", index=_either(left, right))
     apply, ours, theirs = _OPERATORS[sign], _strings(left), _strings(right)
     if sign in _LEVELS[-2] + _LEVELS[-1]:
         first, second = _string(left), _string(right)
@@ -332,11 +335,22 @@ def _binary(sign: str, left: _Expression, right: _Expression) -> _Expression:
                 "boolean",
                 index=lambda tree: tree.saying(text),
             )
+        if name := left.own_attribute:
+            return _Expression(
+                lambda scope, node, *_: scope.tree.attribute(node, name) == text,
+                "boolean",
+                index=lambda tree: tree.having(name, text),
+            )
         return _Expression(lambda *at: text in ours(*at), "boolean")
     cast = _number if sign not in ("=", "!=") or "number" in (left.kind, right.kind) else str
     return _Expression(
         lambda *at: any(apply(cast(a), cast(b)) for a in ours(*at) for b in theirs(*at)), "boolean"
     )
+
+
+def _either(left: _Expression, right: _Expression) -> Callable[[Tree], Sequence[int]] | None:
+    one, other = left.index, right.index
+    return (lambda tree: sorted({*one(tree), *other(tree)}, key=tree.order)) if one and other else None
 
 
 def _function(name: str, arguments: Sequence[_Expression]) -> _Expression:
