@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from math import comb, log
+
 
 from msgspec import Struct
 
+from grazer.extract.from_examples import chance
 from grazer.extract.from_templates.compounds import is_part
 from grazer.link.known import KnownEntity
 from grazer.link.likeness import WITHIN, likeness
 from grazer.link.names import name_key
 from grazer.link.profiles import Marks, Profile, is_labelled, marks_of
 
-# A field holds a column if the odds that chance explains their agreement, in any field tried, are below this.
-MAX_CHANCE = 0.1
 # Seeds from other sites differ from a page more often than not: other editions, other years, other words.
 MIN_SEED_RATE = 0.2
 # Between two sites' fields many more pairs are tried, so more agree by chance.
@@ -97,12 +96,13 @@ def _columns(pairs: Sequence[Pair], seen: dict[str, Counter[str]], certain: set[
     for (column, field), tried in trials.items():
         hits = [texts for score, texts in tried if score]
         # Where no label says that there is a field at all, one value does not show that there is.
-        if len(hits) >= MIN_SEED_RATE * len(tried) and (is_labelled(field) or len(hits) > 1):
-            chance = log(len(seen) * comb(len(tried), len(hits)))
-            if chance + sum(log(_chance(texts, seen[field])) for texts in hits) < log(MAX_CHANCE):
-                # A list that has the cell among others fits worse than the cell alone.
-                merit = sum(score / len(texts) ** 0.5 for score, texts in tried)
-                merits[column, field] = merit * (LABEL_BONUS if field in certain else 1)
+        if len(hits) < MIN_SEED_RATE * len(tried) or (len(hits) < 2 and not is_labelled(field)):
+            continue
+        places = len(seen) * max(map(len, hits))
+        if chance.trust([texts[0] for texts in hits], len(tried), places, seen=seen[field]) >= 0.5:
+            # A list that has the cell among others fits worse than the cell alone.
+            merit = sum(score / len(texts) ** 0.5 for score, texts in tried)
+            merits[column, field] = merit * (LABEL_BONUS if field in certain else 1)
     best: dict[str, str] = {}
     found: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for (column, field), merit in sorted(merits.items(), key=lambda item: -item[1]):
@@ -112,12 +112,6 @@ def _columns(pairs: Sequence[Pair], seen: dict[str, Counter[str]], certain: set[
         if merit >= 0.9 * merits[column, first] or beside < MIN_SEED_RATE * len(tried):
             found[field][column] = _rate(sum(score >= WITHIN for score, _ in tried), len(tried))
     return dict(found)
-
-
-def _chance(texts: Sequence[str], seen: Counter[str]) -> float:
-    """That another record has one of these texts: as often as others do, or a guess of its first digits."""
-    guessed = 0.1 ** min(4, sum(map(str.isalnum, texts[0].replace("0", ""))) or 1)
-    return min(1.0, len(texts) * max(guessed, (seen[texts[0]] - 1) / seen.total()))
 
 
 def _labels(pairs: Sequence[Pair], seen: Collection[str]) -> Rates:
