@@ -37,6 +37,8 @@ from grazer.values.units import unit_named
 # those that are worded like it, which also bounds the work on a hundred thousand small sites.
 MIN_ENTITIES = 3
 MAX_PROFILES = 5000
+# So are those beyond so many of one wording. Two small sites share few entities, but two pools share many.
+MAX_ALIKE = 50
 POOLED_SITES = 3
 
 # A field is compared with so many larger ones: those that most often hold the same value.
@@ -128,12 +130,14 @@ def candidates(profiles: Sequence[FieldProfile]) -> list[tuple[int, int]]:
 def _pooled(fields: pa.Table, alone: Collection[int]) -> tuple[Ints, Ints]:
     """The profile of each field, and the first field of each profile."""
     number, entities = np.arange(fields.num_rows), fields["entities"].to_numpy()
-    own = ((entities >= MIN_ENTITIES) & (number < MAX_PROFILES)) | pc.equal(fields["kind"], SEED).to_numpy()
-    own[list(alone)] = True
     label, labels = coded(pc.coalesce(fields["label"], fields["hint"], fields["field"]))
     known: dict[frozenset[str], int] = {}
     wording = np.array([known.setdefault(words(plain_label(each)), len(known)) for each in labels], np.intp)
     traits = (wording[label], *(coded(fields[name])[0] for name in ("unit", "hint", "kind")))
+    by_wording, place = ranks(groups(*traits)[0])
+    own = (entities >= MIN_ENTITIES) & (number < MAX_PROFILES) & (place[np.argsort(by_wording)] < MAX_ALIKE)
+    own |= pc.equal(fields["kind"], SEED).to_numpy()
+    own[list(alone)] = True
     pool, first = groups(np.where(own, number, -1), *traits)
     order = np.lexsort((first, -totals(pool, entities, len(first))))
     return np.argsort(order)[pool], first[order]
