@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-
 from msgspec import Struct
 
 from grazer.extract.from_examples import chance
 from grazer.extract.from_templates.compounds import is_part
 from grazer.link.known import KnownEntity
-from grazer.link.likeness import WITHIN, likeness
+from grazer.link.likeness import likeness
 from grazer.link.names import name_key
 from grazer.link.profiles import Marks, Profile, is_labelled, marks_of
 
@@ -36,7 +35,7 @@ class FieldAlignment(Struct, frozen=True):
 
     def compare(self, record: Profile, entity: KnownEntity) -> Iterator[tuple[str, float, Marks]]:
         """Each field that both have, how often it agrees, and the marks that agree: none in a conflict."""
-        texts, counted = record.fields.texts, set[object]()
+        texts, counted = record.fields.texts, set[str]()
         for field in self.telling:
             # A value that the page repeats counts once.
             if not (found := texts.get(field)) or found[0] in counted:
@@ -52,12 +51,10 @@ class FieldAlignment(Struct, frozen=True):
                 for column, cell in entity.facts:
                     if column in columns:
                         surest = max(surest, columns[column])
-                        if likeness(cell, found, column) >= WITHIN:
+                        if likeness(cell, found, column):
                             shared = marks & marks_of(cell) or marks
-            # Fields that say what the same labels say are one sign, however they are worded.
-            sign = frozenset(rates or [field])
-            if shared or (surest and sign not in counted and (columns or field not in record.fields.doubts)):
-                counted |= {found[0], sign}
+            if shared or (surest and (columns or field not in record.fields.doubts)):
+                counted.add(found[0])
                 yield field, surest, shared
 
 
@@ -107,10 +104,8 @@ def _columns(pairs: Sequence[Pair], seen: dict[str, Counter[str]], certain: set[
     found: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for (column, field), merit in sorted(merits.items(), key=lambda item: -item[1]):
         first, tried = best.setdefault(column, field), trials[column, field]
-        # Besides the best field: one as good, and one that stands in for it where it is absent.
-        beside = sum(field in record.fields.texts and first in record.fields.texts for record, _ in pairs)
-        if merit >= 0.9 * merits[column, first] or beside < MIN_SEED_RATE * len(tried):
-            found[field][column] = _rate(sum(score >= WITHIN for score, _ in tried), len(tried))
+        if merit >= 0.9 * merits[column, first]:
+            found[field][column] = _rate(sum(score > 0 for score, _ in tried), len(tried))
     return dict(found)
 
 

@@ -14,7 +14,7 @@ from grazer.link.members import (
     name_blocks,
 )
 from grazer.link.names import name_keys, parts_of
-from grazer.link.profiles import Marks, Profile, marks_of
+from grazer.link.profiles import Marks, Profile, is_sentence, marks_of
 
 
 class Blocks(Protocol):
@@ -113,7 +113,8 @@ class Horizon:
         whole = [
             e for e in found if not e.keys.isdisjoint(name_keys(name)) or e.is_qualified_by(record, name)
         ]
-        return whole or [entity for entity in found if parts_of(name)[0] in entity.keys]
+        # A paragraph that opens with a name and a comma is not that name.
+        return whole if whole or is_sentence(name) else [e for e in found if parts_of(name)[0] in e.keys]
 
     def addressed(self, record: Profile) -> list[KnownEntity]:
         """The rows whose first column has the address of the record's page."""

@@ -8,14 +8,11 @@ from grazer.text.normal import tokens
 from grazer.values import agree, parse
 from grazer.values.labels import label_notation
 
-SAME, WITHIN, NEAR, DIFFERENT = 1.0, 0.6, 0.4, 0.0
+SAME, WITHIN, DIFFERENT = 1.0, 0.6, 0.0
 # One text may hold the other among a few more words ("Publisher: Gallup Press"), but not in a sentence.
 MAX_OTHER_WORDS = 5
-# Two shops ask about the same for one thing, which shows where the price is but proves no fact.
-MIN_PRICE_RATIO = 0.85
 
 _DIGIT = re.compile(r"\d")
-_OWN_LABEL = re.compile(r"^\D{1,30}:\s+")
 
 
 def likeness(cell: str, texts: Iterable[str], header: str) -> float:
@@ -28,9 +25,9 @@ def likeness(cell: str, texts: Iterable[str], header: str) -> float:
             continue
         if words == others or (len(digits) > 6 and digits == other_digits):
             return SAME
-        if digits and other_digits:
-            best = max(best, _as_values(cell, text, header))
-        if best < WITHIN and (words < others or others < words):
+        if digits and other_digits and _agree_as_values(cell, text, header):
+            return SAME
+        if words < others or others < words:
             fewer, more = sorted((words, others), key=len)
             if any(len(word) > 2 for word in fewer) and len(more) - len(fewer) <= MAX_OTHER_WORDS:
                 best = WITHIN
@@ -43,12 +40,9 @@ def _words(text: str) -> tuple[frozenset[str], str]:
 
 
 @lru_cache(maxsize=2**16)
-def _as_values(cell: str, text: str, header: str) -> float:
-    value, other = parse(_OWN_LABEL.sub("", cell)), parse(text)
+def _agree_as_values(cell: str, text: str, header: str) -> bool:
+    value, other = parse(cell), parse(text)
     if other.unit and not value.unit and (notation := label_notation(header)).unit:
         value = parse(cell, notation)
     # Without units, roughly the same would make neighbours of codes, and of years.
-    if agree(value, other, roughly=bool(value.unit and other.unit)):
-        return SAME
-    prices = [each.number for each in (value, other) if each.type == "money" and each.number]
-    return NEAR if len(prices) == 2 and min(prices) >= MIN_PRICE_RATIO * max(prices) else DIFFERENT
+    return agree(value, other, roughly=bool(value.unit and other.unit))

@@ -196,12 +196,10 @@ def _subjects(records: Sequence[Profile], trial: Trial) -> list[RecordGroup]:
             else:
                 others.append(RecordGroup([record], names, is_typical))
     subjects = [subject for each in namesakes.values() for subject in each]
-    # An alias that another has too ("none") is no name, and a letter or two name too many things.
+    # An alias that another has too ("none") is no name.
     holders = Counter(key for subject in subjects for key in set(map(name_key, subject.names)))
     for subject in subjects:
-        subject.names[1:] = [
-            each for each in subject.names[1:] if holders[name_key(each)] == 1 and len(each) > 2
-        ]
+        subject.names[1:] = [each for each in subject.names[1:] if holders[name_key(each)] == 1]
     return subjects
 
 

@@ -18,6 +18,8 @@ from grazer.values.copies import address_key
 # Longer texts are prose, which two sites do not share unless one copies the other.
 MAX_TEXT = 150
 MAX_TEXTS = 6
+# A text with fewer spaces is no sentence.
+MIN_SENTENCE_GAPS = 5
 
 _PARTS = re.compile(r"[;:()\[\]/|&]|,(?!\d{3})|\s[-–]\s")
 _NUMBER = re.compile(r"\d(?:[\d,.'’ -]*\d)?")
@@ -99,6 +101,10 @@ def profiles_of(records: Sequence[pa.Table], anchors: Sequence[pa.Table]) -> lis
         list(map(profile, *(table[name].to_pylist() for name in wanted if name in table.column_names)))
         for table in records
     ]
+
+
+def is_sentence(text: str) -> bool:
+    return len(text) > MAX_TEXT or (text[-1] in ".!?:" and text.count(" ") >= MIN_SENTENCE_GAPS)
 
 
 def is_labelled(field: str) -> bool:

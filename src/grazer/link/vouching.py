@@ -12,7 +12,7 @@ from grazer.link.alignment import FieldAlignment, Pair, align
 from grazer.link.known import Horizon, KnownEntity
 from grazer.link.members import MARK
 from grazer.link.names import name_key, name_keys
-from grazer.link.profiles import Profile, is_code, is_labelled, marks_of
+from grazer.link.profiles import Profile, is_code, is_labelled, is_sentence, marks_of
 
 # Samples end at either limit, so that pages with hundreds of fields cost no more than others.
 SAMPLE_RECORDS = 64
@@ -30,8 +30,6 @@ NEARLY_ALL = 0.8
 TYPICAL = 0.6
 # With names alone, a page needs so many fields to be about a thing, and so many known labels to be familiar.
 MIN_FIELDS = 2
-# A text with fewer spaces is no sentence.
-MIN_SENTENCE_GAPS = 5
 
 
 class Sown(Struct, frozen=True):
@@ -137,9 +135,8 @@ def _by_names(records: Sequence[Profile], horizon: Horizon) -> tuple[list[Pair],
     pairs = []
     for record in records:
         entities = horizon.addressed(record) or horizon.called(record, record.names.get(source, ""))
-        # Of namesakes of one kind, the one that has the most in common with the record.
-        if len(entities) > 1:
-            entities.sort(key=lambda entity: (_shared_marks(record, entity), bool(entity.rows)))
+        # Of namesakes of one kind, a row.
+        entities.sort(key=lambda entity: bool(entity.rows))
         pairs += [(record, entity) for entity in {min(each.tables): each for each in entities}.values()]
     return pairs, source
 
@@ -258,11 +255,6 @@ def _first_of_most(counts: Mapping[str, int]) -> str:
     return next((source for source, count in counts.items() if count >= TYPICAL * max(counts.values())), "")
 
 
-def _shared_marks(record: Profile, entity: KnownEntity) -> int:
-    known = frozenset[str]().union(*entity.marks.values(), *(marks_of(cell) for _, cell in entity.facts))
-    return sum(not known.isdisjoint(record.marks(field)) for field in record.fields.texts)
-
-
 def _alias_sources(pairs: Sequence[Pair], source: str) -> list[str]:
     """The sources and fields that often repeat an entity's name, and so hold other names of it otherwise."""
     same: Counter[str] = Counter()
@@ -283,12 +275,8 @@ def _typical(records: Sequence[Profile], confirmed: set[str], *, with_prose: boo
         field
         for record in records
         for field, texts in record.fields.texts.items()
-        if (with_prose or not all(map(_is_sentence, texts)))
+        # Articles on any subject have sections of sentences, so those show no kind of entity.
+        if (with_prose or not all(map(is_sentence, texts)))
         and (field not in record.fields.doubts or field in confirmed or record.form == "lone")
     )
     return frozenset(field for field, count in counts.items() if count >= TYPICAL * len(records))
-
-
-def _is_sentence(text: str) -> bool:
-    """Articles on any subject have sections of these, so they show no kind of entity."""
-    return text[-1] in ".!?:" and text.count(" ") >= MIN_SENTENCE_GAPS

@@ -130,5 +130,5 @@ def _observe(
 
 
 _ASK = Step("asked_records", 1, _ask, parts=("records", "anchors"), is_quick=True)
-_LINK = Step("linked", 8, _link, parts=("orders", "templates", "progress"))
+_LINK = Step("linked", 9, _link, parts=("orders", "templates", "progress"))
 _OBSERVE = Step("observed", 4, _observe, parts=("readings",), is_quick=True)
