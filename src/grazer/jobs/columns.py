@@ -1,12 +1,14 @@
 """Learns each table's extractors on each site, and runs them over the pages."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
 
 from grazer.extract import from_examples
+from grazer.extract.from_examples.additions import additions, is_news
 from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.from_examples.sample import MAX_SEARCHED_SITES, choose_pages
 from grazer.extract.language import Extractor
@@ -37,11 +39,29 @@ class ColumnFiles:
     """Of `schemas.COLUMN_VALUES`."""
 
 
+class _HeadStart:
+    """The cells that a table has gained, and what the run before learned without them.
+
+    The cache does not see it. It only spares learning again on sites where the new cells tell nothing.
+    """
+
+    key = ""
+
+    def __init__(self, added: Lesson | None = None, learned: Stored | None = None) -> None:
+        self.added, self.learned = added, learned
+
+
 def read_columns(job: Job, shards: Sequence[Shard]) -> ColumnFiles:
-    published: dict[str, list[Stored]] = {column_files.EXTRACTORS: [], column_files.RECORDS: [], REFITS: []}
+    published: dict[str, list[Stored]] = {
+        name: [] for name in (column_files.LESSONS, column_files.EXTRACTORS, column_files.RECORDS, REFITS)
+    }
     insists = sum(len(shard.sites) for shard in shards) <= MAX_SEARCHED_SITES
+    earlier = column_files.stored_lessons(job.folder)
     for lesson, pinned in _lessons(job.folder):
-        learned = job.map(_LEARN, [(lesson, pinned, shard.files, insists) for shard in shards])
+        tasks = [(pinned, shard.files, insists) for shard in shards]
+        starts = _head_starts(job.folder, earlier.get(lesson.table), lesson, tasks)
+        learned = job.map(_LEARN, [(lesson, *task, start) for task, start in zip(tasks, starts, strict=True)])
+        published[column_files.LESSONS].append(job.put("lessons", column_files.lesson_table(lesson)))
         learned, refits = refitted(job, [(lesson, pinned, shard) for shard in shards], learned)
         taught = {site: own for _, site, own in column_files.extractors_in(learned)}
         sites = StoredSites(job, shards, lesson.table, lesson.by_address)
@@ -82,20 +102,46 @@ def _lessons(folder: Folder) -> Iterator[tuple[Lesson, list[Extractor]]]:
             yield lesson, pinned
 
 
-def _learn(lesson: Lesson, pinned: Sequence[Extractor], files: Sequence[Stored], insists: bool) -> pa.Table:
+def _head_starts(
+    folder: Folder, earlier: Lesson | None, lesson: Lesson, tasks: Iterable[Sequence[object]]
+) -> Iterator[_HeadStart]:
+    added = earlier and additions(earlier, lesson)
+    for task in tasks:
+        learned = added and _LEARN.file(folder, (earlier, *task, _HeadStart()))
+        yield _HeadStart(added, learned) if learned and learned.is_whole() else _HeadStart()
+
+
+def _learn(
+    lesson: Lesson, pinned: Sequence[Extractor], files: Sequence[Stored], insists: bool, start: _HeadStart
+) -> pa.Table:
     urls: dict[str, list[str]] = defaultdict(list)
     for file in files:
         for row in file.read(["site", "url"]).to_pylist():
             urls[row["site"]].append(row["url"])
+    found: dict[str, list[Extractor]] = {}
+    if start.added and start.learned:
+        known = {site: own for _, site, own in column_files.extractors_in([start.learned])}
+        homes = _samples(files, len(urls), partial(choose_pages, start.added, insists=False, other_pages=0))
+        found = {
+            site: known.get(site, [])
+            for site in urls
+            if not is_news(start.added, known.get(site, []), homes[site])
+        }
+    if len(found) < len(urls):
+        samples = _samples(files, len(urls), partial(choose_pages, lesson, insists=insists))
+        for site in urls.keys() - found.keys():
+            found[site] = extractors_for(lesson, pinned_for(pinned, urls[site]), samples[site])
+    return column_files.extractors_table(lesson.table, {site: found[site] for site in urls})
+
+
+def _samples(
+    files: Sequence[Stored], sites: int, choose: Callable[[Iterable[Page]], set[str]]
+) -> dict[str, list[Page]]:
+    """By site, the pages that are chosen by their text, with their markup."""
     # A shard is one site in any number of files, or several sites in one file.
     texts = (page for file in files for page in load_pages(file, ["scripts"]))
-    sites = by_site(texts).values() if len(urls) > 1 else [texts]
-    chosen = {id for own in sites for id in choose_pages(lesson, own, insists=insists)}
-    samples = by_site(page for file in files if chosen for page in load_pages(file, MARKUP, chosen))
-    found = {
-        site: extractors_for(lesson, pinned_for(pinned, own), samples[site]) for site, own in urls.items()
-    }
-    return column_files.extractors_table(lesson.table, found)
+    chosen = {id for own in (by_site(texts).values() if sites > 1 else [texts]) for id in choose(own)}
+    return by_site(page for file in files if chosen for page in load_pages(file, MARKUP, chosen))
 
 
 _LEARN = Step("extractors", from_examples.VERSION, _learn)

@@ -5,17 +5,28 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 from msgspec import msgpack
 
+from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.language import Extractor
 from grazer.extract.records import PageRecord
 from grazer.schemas import COLUMN_VALUES, table_of
 from grazer.store.folder import Folder
 from grazer.store.results import Stored, current
 
-EXTRACTORS, RECORDS = "extractors", "column_records"
+LESSONS, EXTRACTORS, RECORDS = "lessons", "extractors", "column_records"
 """The names under which `learn` publishes them."""
 
 _PACKED = pa.schema({"table": pa.string(), "site": pa.string(), "packed": pa.binary()})
 _EXTRACTORS, _RECORD = msgpack.Decoder(list[Extractor]), msgpack.Decoder(PageRecord)
+
+
+def lesson_table(lesson: Lesson) -> pa.Table:
+    return table_of([(lesson.table, "", msgpack.encode(lesson))], _PACKED)
+
+
+def stored_lessons(folder: Folder) -> dict[str, Lesson]:
+    """By table, what the last run learned from."""
+    rows = (row for file in current(folder, LESSONS) for row in file.read().to_pylist())
+    return {row["table"]: msgpack.decode(row["packed"], type=Lesson) for row in rows}
 
 
 def extractors_table(table: str, by_site: dict[str, list[Extractor]]) -> pa.Table:

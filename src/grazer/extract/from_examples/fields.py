@@ -100,7 +100,7 @@ def learn_field(field: Field) -> tuple[FieldRule, ...]:
 def groups_for(field: Field) -> list[Group]:
     """The rules that give the examples, grouped by what they give for the sample."""
     if field.names is None:
-        return _groups(field, _is_hit) or _joins(field)
+        return _groups(field, is_hit) or _joins(field)
     exact = _groups(field, is_copy)
     if not any(2 * sum(each.hits) > len(field.given) for each in exact):
         return _groups(field, is_named)
@@ -110,9 +110,9 @@ def groups_for(field: Field) -> list[Group]:
     return exact
 
 
-def _groups(field: Field, is_hit: Callable[[str, str], bool]) -> list[Group]:
+def _groups(field: Field, fits: Callable[[str, str], bool]) -> list[Group]:
     sighted = [each for each in field.given if each.places]
-    search = Search(field.header, sighted[:MAX_TESTED], field.sample, is_hit, field.reader)
+    search = Search(field.header, sighted[:MAX_TESTED], field.sample, fits, field.reader)
     # A long example shows most, as a list does. The others count if it is wrong or laid out otherwise.
     for source in sorted(sighted[:MAX_SOURCES], key=lambda each: -len(each.value)):
         search.add(source)
@@ -120,7 +120,7 @@ def _groups(field: Field, is_hit: Callable[[str, str], bool]) -> list[Group]:
             break
     # A first look at a few records spares reading all of them with rules that are plainly wrong.
     glance = dataclasses.replace(field, sample=field.sample[:: 1 + len(field.sample) // GLANCE])
-    groups = [_group(rules, glance, is_hit) for rules in _alike(search.candidates(), glance)]
+    groups = [_group(rules, glance, fits) for rules in _alike(search.candidates(), glance)]
     groups = [group for group in groups if any(group.hits)]
     if len(field.sample) == len(glance.sample) or not groups:
         return groups
@@ -131,7 +131,7 @@ def _groups(field: Field, is_hit: Callable[[str, str], bool]) -> list[Group]:
         for at, group in enumerate(likely[:MAX_GROUPS])
         for each in varied(group.candidates)[: MAX_KEPT // (at + 1)]
     ]
-    return [_group(rules, field, is_hit) for rules in _alike(kept, field)]
+    return [_group(rules, field, fits) for rules in _alike(kept, field)]
 
 
 def _joins(field: Field) -> list[Group]:
@@ -152,7 +152,7 @@ def _joins(field: Field) -> list[Group]:
         if best
         and all(selectors := [[each.selector for each in own if each.dialect == dialect] for own in best])
     ]
-    return [group for rules in _alike(unions, field) if any((group := _group(rules, field, _is_hit)).hits)]
+    return [group for rules in _alike(unions, field) if any((group := _group(rules, field, is_hit)).hits)]
 
 
 def _alike(rules: Sequence[CandidateRule], field: Field) -> list[list[CandidateRule]]:
@@ -163,7 +163,7 @@ def _alike(rules: Sequence[CandidateRule], field: Field) -> list[list[CandidateR
     return list(alike.values())
 
 
-def _is_hit(cell: str, text: str) -> bool:
+def is_hit(cell: str, text: str) -> bool:
     return bool(text) and (is_copy(cell, text) or is_conversion(cell, text))
 
 
@@ -174,7 +174,7 @@ def is_named(name: str, text: str) -> bool:
     return is_copy(name, text) or set(normal(text).split()) >= (set(normal(name).split()) or {name})
 
 
-def _group(rules: Sequence[CandidateRule], field: Field, is_hit: Callable[[str, str], bool]) -> Group:
+def _group(rules: Sequence[CandidateRule], field: Field, fits: Callable[[str, str], bool]) -> Group:
     reader = field.reader
     on_examples = [reader.read(rules[0], each.region) for each in field.given]
     regions = field.sample or [each.region for each in field.given]
@@ -183,17 +183,15 @@ def _group(rules: Sequence[CandidateRule], field: Field, is_hit: Callable[[str, 
         rules,
         on_examples,
         [reader.read(rules[0], region) for region in field.sample],
-        [is_hit(each.value, text_of(own)) for each, own in zip(field.given, on_examples, strict=True)],
+        [fits(each.value, text_of(own)) for each, own in zip(field.given, on_examples, strict=True)],
         min(fmean(len(reader.found(*place, region)) > 1 for region in regions) for place in places),
         fmean([bool(reader.read(rules[0], region)) for region in field.blanks] or [0]),
     )
 
 
 def _trust(best: Group, field: Field) -> float:
-    agreeing = [each for each, is_hit in zip(field.given, best.hits, strict=True) if is_hit]
-    wrong = sum(
-        bool(reading) and not is_hit for reading, is_hit in zip(best.on_examples, best.hits, strict=True)
-    )
+    agreeing = [each for each, hit in zip(field.given, best.hits, strict=True) if hit]
+    wrong = sum(bool(reading) and not hit for reading, hit in zip(best.on_examples, best.hits, strict=True))
     if wrong >= len(agreeing):
         return 0
     # Even a rule that gives every example fails on some record in a hundred.

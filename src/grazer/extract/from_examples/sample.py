@@ -18,7 +18,9 @@ OTHER_PAGES = 100
 MAX_SEARCHED_SITES = 20
 
 
-def choose_pages(lesson: Lesson, pages: Iterable[Page], *, insists: bool) -> set[str]:
+def choose_pages(
+    lesson: Lesson, pages: Iterable[Page], *, insists: bool, other_pages: int = OTHER_PAGES
+) -> set[str]:
     """The capture ids of the pages that the examples are likeliest to be on, and of a fair sample of others.
 
     There are none if no example's name is in any text, unless the caller `insists` on a closer look.
@@ -48,5 +50,5 @@ def choose_pages(lesson: Lesson, pages: Iterable[Page], *, insists: bool) -> set
     chosen = {id for at in sorted(homes)[: 3 * MAX_EXAMPLES] for _, id in sorted(homes[at])[-1:]}
     chosen |= {id for at in sorted(homes)[:MAX_EXAMPLES] for _, id in sorted(homes[at])[-PAGES_AN_EXAMPLE:]}
     if chosen or insists:
-        chosen |= {id for _, id in sorted(others)[:OTHER_PAGES]}
+        chosen |= {id for _, id in sorted(others)[:other_pages]}
     return chosen

@@ -153,15 +153,8 @@ def _pages_like(homes: Sequence[Tree], finders: Sequence[Finder]) -> list[Region
     ]
 
 
-def _elements(region: Region) -> set[tuple[str, int]]:
-    """The tag of each element in the record, with a count that tells those of one tag apart."""
-    nodes, node = region.tree.nodes, region.node
-    tags = Counter(each.tag for each in (nodes[node : nodes[node].stop] if node < TEXT_NODE else ()))
-    return {(tag, number) for tag, count in tags.items() for number in range(count)}
-
-
-def _texts(region: Region) -> set[str]:
-    return {region.tree.string(TEXT_NODE + at) for at in range(*region.tree.block_range(region.node))}
+def _label(tree: Tree, node: int) -> str:
+    return tree.string(node).partition(":")[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,7 +192,7 @@ class _List:
         for order in (1, -1):
             placed = [max(own[::order], key=lambda each: each[:2])[2:] for own in levels[level]]
             regions = {region for _, region in placed}
-            if self._is_template([region.tree for _, region in placed]) or self._is_unique(regions, level):
+            if self._is_template([region.tree for _, region in placed], level):
                 return
             if len(regions) >= len(placed) / 2 and any(
                 len(self._records(each.tree, level)) > 1 for each in regions
@@ -210,29 +203,20 @@ class _List:
                     lambda tree: self._records(tree, level).values(),
                 )
 
-    def _is_unique(self, examples: Set[Region], level: int) -> bool:
-        """Whether each example has a page to itself, with no other record that is built like its own."""
-        if len({each.tree for each in examples}) < max(2, len(examples)):
-            return False
-        labels = set.intersection(*map(_texts, examples))
-
-        def is_like(one: Region, other: Region) -> bool:
-            ours, theirs = (_elements(each) | (labels & _texts(each)) for each in (one, other))
-            return 2 * len(ours & theirs) >= len(ours | theirs)
-
-        pairs = ((own, other) for own in examples for other in self._records(own.tree, level).values())
-        return not any(is_like(own, other) for own, other in pairs if own != other)
-
-    def _is_template(self, trees: Sequence[Tree]) -> bool:
-        """Whether two examples' pages have mostly the same there, as labels are, and yet differ."""
-        first, *others = (
-            {tree.string(line[0]).partition(":")[0] for line in self._lines(tree)}
-            for tree in dict.fromkeys(trees)
-        )
+    def _is_template(self, trees: Sequence[Tree], level: int) -> bool:
+        """Whether the examples' pages have mostly the same labels there, or at the starts of the records."""
+        pages = list(dict.fromkeys(trees))
+        places = [{_label(tree, line[0]) for line in self._lines(tree)} for tree in pages]
+        starts = [{_label(tree, node) for node in self._records(tree, level)} for tree in pages]
         names = {copy_key(each.name) for each in self._firsts}
-        return bool(others) and all(
-            2 * len(first & other) > len(first) and not names & set(map(copy_key, first & other))
-            for other in others
+
+        def are_same(first: Set[str], other: Set[str]) -> bool:
+            return 2 * len(first & other) > len(first) and not names & set(map(copy_key, first & other))
+
+        # The records of a list may all start with one label, so it takes several.
+        return len(pages) > 1 and any(
+            all(are_same(first, other) for other in others)
+            for first, *others in (places, starts)[: 1 + (len(starts[0]) > 1)]
         )
 
     def _placed(self, mention: _Mention, level: int) -> tuple[float, bool, _Mention, Region]:
