@@ -218,3 +218,58 @@ def test_where_equally_good_rules_disagree_the_row_is_asked_for():
     assert [cell.row for cell in plan.cells if cell.confidence < 0.9] == [7]
     rows[7] = (NAMES[7], "K5000-z")
     assert planned(detail_pages(bodies), [("Name", "Code"), *rows]).ask == []
+
+
+def test_related_items_on_a_things_page_are_no_rows():
+    def card(name, at):
+        return f'<li class="card"><a href="/item/{at}.html">{name}</a> <b>{CODES[at % 12]}</b></li>'
+
+    pages = detail_pages(
+        f"<p>Code: <b>{code}</b></p><ul>{card(NAMES[at - 1], at - 1)}{card(f'Gift {NAMES[at]}', at + 5)}</ul>"
+        for at, code in enumerate(CODES)
+    )
+    rows = filled_rows(pages, [("Name", "Code"), *zip(NAMES[:3], CODES, strict=False)], new_entities=True)
+    assert sorted(rows) == [list(each) for each in zip(NAMES, CODES, strict=True)]
+
+
+def test_the_tables_of_one_page_are_no_list():
+    def table(label, value):
+        return f'<table class="box"><tr><td><b>{label}:</b> {value}</table>'
+
+    owners = [name if at < 3 else f"Firm {at}" for at, name in enumerate(NAMES)]
+    pages = {
+        f"/plot/{at}.html": framed(table("Plot", name) + table("Owner", owner) + table("Code", code))
+        for at, (name, owner, code) in enumerate(zip(NAMES, owners, CODES, strict=True))
+    }
+    rows = filled_rows(pages, [("Plot", "Code"), *zip(NAMES[:3], CODES, strict=False)], new_entities=True)
+    assert sorted(rows) == [list(each) for each in zip(NAMES, CODES, strict=True)]
+
+
+def test_a_name_ends_where_the_examples_do_though_its_markup_takes_in_more():
+    def speaker(at):
+        link = f"<a href='/{at}'>{NAMES[at]}"
+        return f"{link}</a> (Firm {at})" if at < 5 else f"{link} (Firm {at})</a>"
+
+    body = "".join(f"<tr><td>{speaker(at)}<td>{code}" for at, code in enumerate(CODES))
+    pages = {"/talks.html": framed(f"<table><tr><th>Speaker<th>Code{body}</table>")}
+    rows = filled_rows(pages, [("Speaker", "Code"), *zip(NAMES[:3], CODES, strict=False)], new_entities=True)
+    assert [name for name, _ in rows] == NAMES
+
+
+def test_a_value_that_all_examples_share_is_not_taken_for_the_next_ones_label():
+    body = "".join(
+        f"<tr><td>{name}<td>{'Dwarf' if at > 2 and at % 2 else 'Tall'}<td>{code}"
+        for at, (name, code) in enumerate(zip(NAMES, CODES, strict=True))
+    )
+    assert column_from({"/trees.html": framed(f"<table>{body}</table>")}, CODES) == CODES
+
+
+def test_another_field_that_has_one_example_is_no_second_layout():
+    ports = [CODES[2] if at == 2 else f"P{at}00-q" for at in range(12)]
+    pages = detail_pages(
+        f"<div><i>Port</i><u>{port}</u></div><h2>More</h2>"
+        + f"<p><b>Code:</b> {code}</p>" * (at not in (2, 7))
+        + "<p>The end</p>"
+        for at, (code, port) in enumerate(zip(CODES, ports, strict=True))
+    )
+    assert column_from(pages, CODES, "Code")[7] == ""

@@ -11,7 +11,7 @@ from grazer.jobs.pages import load_page, parsed_file
 from grazer.records import Capture, Page
 from grazer.store.batches import plan_batches
 from grazer.store.folder import Folder
-from grazer.store.page_files import load_pages
+from grazer.store.page_files import MARKUP, load_pages
 from grazer.store.results import Stored
 
 T = TypeVar("T")
@@ -33,5 +33,5 @@ def map_batches(folder: Folder, read: Reader[T], touching: Container[str] | None
 def _read_batch(read: Reader[T], captures: Sequence[Capture], parsed: Stored | None) -> T:
     if parsed is not None:
         with suppress(GrazerError):  # A running job may have removed the file since.
-            return read(list(load_pages(parsed, ("blocks", "nodes", "data", "head"))))
+            return read(list(load_pages(parsed, MARKUP)))
     return read([load_page(capture) for capture in captures])

@@ -260,7 +260,7 @@ class Search:
         for cut in cuts:
             # Beside a rule that needs no cut, a rival goes by a label. Or it takes the start of the wider
             # element, since other records may lack the markup that sets the value off.
-            is_rival = cut.words or (is_wider and cut.pattern.startswith("^("))
+            is_rival = cut.words or (is_wider and cut.pattern.startswith("^") and not cut.is_counted)
             if self.is_plain and cut.pattern and not is_rival:
                 continue
             for every in (
