@@ -115,11 +115,11 @@ def test_another_kind_can_be_chosen():
 def test_columns_come_from_structured_data_and_from_the_words_after_a_figure():
     def make(light):
         item = json.dumps({"@type": "Product", "name": light.name, "offers": {"price": light.built}})
-        body = f"<h1>{light.name}</h1><p>{light.built} W lamp, {light.height} tower</p>"
+        body = f"<h1>{light.name}</h1><p>{light.built[1:]} W lamp, {light.height} tower</p>"
         return document(light.name, body, f'<script type="application/ld+json">{item}</script>')
 
     row = table(details(make))[1]["Arvik"]
-    assert (row["Price"], row["Lamp"], row["Tower"]) == ("1803", "1803 W", "21 m")
+    assert (row["Price"], row["Lamp"], row["Tower"]) == ("1803", "803 W", "21 m")
 
 
 def test_the_extractors_can_be_written_down_and_read_the_same():
@@ -169,3 +169,29 @@ def test_one_page_of_a_small_site_lists_references_under_bold_lines():
     assert {name: (row["Before"], row["Group"]) for name, row in rows.items()} == {
         f"How the lamp of {x.name} was lit": (f"{x.keeper}, Ann B. Lee and Jo Roy", x.coast) for x in LIGHTS
     }
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        each("<b>{0.name}</b><br>Built: {0.built}<br>{0.keeper}<br><br>"),
+        each("<p><b>{0.name}</b></p><p>Built: {0.built}</p><p>{0.keeper}</p>"),
+        "<nav>" + each("<article><h3>{0.name}</h3><p>Built: {0.built}<p>{0.keeper}</article>") + "</nav>",
+        "".join(
+            f"<h2>Stretch {n}</h2><ul>"
+            + each("<li><h3>{0.name}</h3><p>Built: {0.built}<p>{0.keeper}", LIGHTS[n : n + 3])
+            + "</ul>"
+            for n in range(0, len(LIGHTS), 3)
+        ),
+    ],
+    ids=["line breaks", "bold paragraphs", "in a nav", "in small groups"],
+)
+def test_records_are_found_however_they_are_set(body):
+    _, rows = table(one_page(body))
+    assert list(rows) == NAMES
+    assert all({x.built, x.keeper} <= set(rows[x.name].values()) for x in LIGHTS)
+
+
+def test_a_line_is_split_at_the_words_and_signs_that_all_records_have():
+    _, rows = table(one_page(each("<div><h3>{0.name}</h3><p>{0.keeper} at {0.code} ({0.coast})</div>")))
+    assert all({x.keeper, x.code, x.coast} <= set(rows[x.name].values()) for x in LIGHTS)

@@ -1,28 +1,31 @@
-"""From what a layout gives on a sample to named fields, the most useful first."""
+"""From all that a layout gives on a sample to a table's columns: the name, then the most useful first."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import exp
 
-from grazer.extract.from_templates.findings import Finding, Role
+from grazer.extract.from_templates.compounds import STEADY
+from grazer.extract.from_templates.field_signs import column_signs, name_signs
+from grazer.extract.from_templates.findings import Role
 from grazer.extract.from_templates.naming import name_by_type, worded
-from grazer.extract.from_templates.places import MAX_FIELD_LINE
-from grazer.extract.from_templates.sample import NEARLY_ALL
-from grazer.extract.from_templates.sources import TriedLayout
+from grazer.extract.from_templates.ranking import log_odds
+from grazer.extract.from_templates.sample import spread_over
+from grazer.extract.from_templates.sources import TriedField, TriedLayout
+from grazer.extract.language import TEXT
 from grazer.extract.pairs import NESTING
 from grazer.values.copies import copy_key
 
 NAME = "Name"
 EXAMPLES = 8
-# So many fields after the name are what a page shows first, and count as if they had labels.
-BESIDE_THE_NAME = 6
+# Of the fields that the site has no word for, a table has only so many.
+MAX_UNLABELLED = 24
+MIN_WORTH = 0.004
+COMPARED_VALUES = 16
 
-# How likely a field of each sort is to be what a user wants, if it is filled and its values differ.
-_WORTH: Mapping[Role, float] = {
-    "label": 1, "data": 0.9, "place": 0.8, "heading": 0.7, "part": 0.6, "address": 0.25,
-}  # fmt: skip
-# The worth of the first link and the first image.
-_FIRST_ADDRESS = 0.75
+_WORDED = ("label", "data")
+_AMOUNT = re.compile(r"\W{0,3}(\d[\d.,]*) ?\D{0,8}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,91 +42,81 @@ class FoundField:
     examples: Sequence[str]
 
 
-def fields_of(source: TriedLayout) -> dict[str, FoundField]:
-    """By the findings' keys, the name first. Of fields that say the same, only the better one is kept.
+def name_of(layout: TriedLayout) -> TriedField | None:
+    """The field that is likeliest to name the records."""
+    odds = {field: log_odds("name", signs) for field, signs in name_signs(layout)}
+    return max(odds, key=odds.__getitem__, default=None)
 
-    Empty if the records have no name.
-    """
-    findings = source.layout.findings
-    name = next((key for key in source.layout.names if key in findings), None)
-    records = [record for record in source.records if name in record]
-    if name is None or not records:
-        return {}
-    texts = {key: {at: each[key] for at, each in enumerate(records) if key in each} for key in findings}
-    worths = dict(_worths(source, texts, name, len(records))) | {name: 1.0}
-    kept: dict[str, set[tuple[int, str]]] = {}
-    for key in sorted(worths, key=lambda key: (key != name, -round(worths[key], 1))):
-        own = {(at, copy_key(text)) for at, text in texts[key].items()}
-        if findings[key].role == "label" or all(
-            len(own & other) < NEARLY_ALL * len(own) for other in kept.values()
+
+def columns_of(layout: TriedLayout, name: TriedField) -> dict[TriedField, FoundField]:
+    """The name, then the others in the order of the page."""
+    worths = {name: 1.0} | {
+        field: 1 / (1 + exp(-log_odds("column", signs)))
+        for field, signs in column_signs(layout, name)
+        if signs.get("in a card", 0) < STEADY
+    }
+    best = [name]
+    for field in sorted(worths, key=lambda each: (each.finding.role != "label", -worths[each])):
+        role = field.finding.role
+        unlabelled = sum(each.finding.role not in _WORDED for each in best)
+        if role in _WORDED or (worths[field] >= MIN_WORTH and unlabelled <= MAX_UNLABELLED):
+            is_label = role == "label"
+            if field is not name and not (
+                field.texts == name.texts if is_label else any(_are_rivals(field, each) for each in best)
+            ):
+                best.append(field)
+    kept = [field for field in worths if field in best]
+    labels = Counter(_last_word(each).casefold() for each in kept if each.finding.role in _WORDED)
+    columns = {}
+    for field in kept:
+        examples = list(dict.fromkeys(field.texts.values()))[:EXAMPLES]
+        header = NAME if field is name else _header(field, labels, examples)
+        filled = len(field.texts) / len(layout.sample)
+        columns[field] = FoundField(header, field.finding.role, filled, worths[field], examples)
+    return columns
+
+
+def _are_rivals(one: TriedField, other: TriedField) -> bool:
+    """Whether they mostly say the same, or are two ways to read one stretch of text."""
+    shared = one.texts.keys() & other.texts.keys()
+    if 2 * len(shared) < len(one.texts):
+        return False
+    same = clashing = 0
+    is_text = all(each.finding.rule.read == TEXT for each in (one, other))
+    for at in (compared := spread_over(sorted(shared), COMPARED_VALUES)):
+        same += _gist(one.texts[at]) == _gist(other.texts[at])
+        inner, outer = sorted((one, other), key=lambda each: len(each.texts[at]))
+        same += inner.finding.role == "label" and outer.texts[at].startswith(_last_word(inner))
+        if is_text and any(
+            a.start < b.end and b.start < a.end for a in inner.members[at][:1] for b in outer.members[at]
         ):
-            kept[key] = own
-    labels = Counter(
-        each.name.rpartition(NESTING)[2].casefold()
-        for key in kept
-        if (each := findings[key]).role in ("label", "data")
-    )
-    fields = {}
-    for key in kept:
-        examples = list(dict.fromkeys(texts[key].values()))[:EXAMPLES]
-        title = NAME if key == name else _name_of(findings[key], findings, labels, examples)
-        fields[key] = FoundField(
-            title, findings[key].role, len(texts[key]) / len(records), worths[key], examples
-        )
-    return fields
+            # A field may hold smaller ones, unless one of them is known only by its look.
+            is_inside = inner.texts[at] in outer.texts[at] and inner.texts[at] != outer.texts[at]
+            clashing += inner.whole is not outer and (
+                not is_inside or "look" in (inner.finding.role, outer.finding.role)
+            )
+    return 2 * clashing > len(compared) or same >= STEADY * len(compared)
 
 
-def _worths(
-    source: TriedLayout, texts: Mapping[str, Mapping[int, str]], name: str, size: int
-) -> Iterator[tuple[str, float]]:
-    findings = source.layout.findings
-    firsts: dict[str, str] = {}
-    places = [key for key, each in findings.items() if each.role == "place"]
-    beside_the_name = places[places.index(name) :][:BESIDE_THE_NAME] if name in places else []
-    for key, finding in findings.items():
-        values = texts[key]
-        different = len(set(values.values()))
-        if len(values) < min(2, size) or (different < min(2, size) and finding.role != "label"):
-            continue
-        worth = _WORTH[finding.role]
-        if finding.role == "address" and 2 * different > len(values) and not finding.rule.all:
-            # A labelled link counts if only its address tells the records apart, as under "Download".
-            is_telling = len(set(texts.get(finding.whole, {}).values())) < different / 2
-            worth = _FIRST_ADDRESS if is_telling and firsts.setdefault(finding.name, key) == key else worth
-        elif key in beside_the_name:
-            worth = _WORTH["label"]
-        elif finding.role == "part" and (finding.name or finding.whole in beside_the_name):
-            worth = _WORTH["place"]
-        # A breadcrumb or a caption only says the name again.
-        rests = [text.replace(texts[name][at], "") for at, text in values.items() if texts[name][at] in text]
-        echoes = len(rests) > NEARLY_ALL * len(values) and finding.role != "address"
-        is_bare_name = finding.whole == name and key in source.layout.names
-        if is_bare_name or (echoes and size > 1 and len(set(rests)) == 1):
-            continue
-        is_long_list = 2 * sum(text.count("; ") >= BESIDE_THE_NAME for text in values.values()) > len(values)
-        is_doubtful = size > 1 and finding.name.rpartition(NESTING)[2] in source.layout.doubts
-        is_address = finding.role == "data" and all(text.startswith("http") for text in values.values())
-        is_constant = size > 1 and Counter(values.values()).most_common(1)[0][1] > NEARLY_ALL * len(values)
-        # Well before a page's name stand the site's own header, its basket and its menus.
-        is_ahead = source.starts.get(key, 0) < -MAX_FIELD_LINE
-        if is_ahead or echoes or is_long_list or is_doubtful or is_address or is_constant:
-            worth /= 2
-        yield key, worth * (len(values) / size) ** 0.5
+def _gist(text: str) -> str:
+    """A number is the same with and without its unit."""
+    return amount[1] if (amount := _AMOUNT.fullmatch(text)) else copy_key(text)
 
 
-def _name_of(
-    finding: Finding, findings: Mapping[str, Finding], labels: Counter[str], examples: Sequence[str]
-) -> str:
+def _last_word(field: TriedField) -> str:
+    return field.finding.name.rpartition(NESTING)[2]
+
+
+def _header(field: TriedField, labels: Counter[str], examples: Sequence[str]) -> str:
     """A label loses the headings above it, unless only they tell it from another."""
+    finding = field.finding
     *above, last = finding.name.split(NESTING)
     if finding.role == "label":
         return finding.name if labels[last.casefold()] > 1 or (last.islower() and above) else last
     if finding.role == "data":
         is_told = labels[last.casefold()] == 1 and last not in ("name", "url", "value", "text")
         return worded(last if is_told or not above else above[-1] + ("" if last == "name" else f" {last}"))
-    if finding.role == "part" and not finding.name:
-        whole = findings.get(finding.whole)
-        kind = name_by_type(examples)
-        title = whole.name.rpartition(NESTING)[2] if whole else ""
-        return f"{title} {'part' if kind == 'Text' else kind.lower()}" if title else kind
-    return finding.name or ("Description" if finding.is_prose else name_by_type(examples))
+    own = finding.name or ("Description" if finding.is_prose else name_by_type(examples))
+    if field.whole and field.whole.finding.role in _WORDED:
+        return f"{_header(field.whole, labels, examples)} ({'part' if own == 'Text' else own.lower()})"
+    return own

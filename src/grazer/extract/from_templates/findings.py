@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from grazer.extract.language import TEXT, URL, Extractor, FieldRule, Pairs, Rule
 
-Role = Literal["label", "place", "part", "data", "address", "heading"]
-"""A field is known by its label or header; by its place alone; as a part of another; from structured data;
-as a link or an image; or as the heading over a group of records."""
+Role = Literal["label", "place", "look", "part", "data", "address", "heading", "title"]
+"""A field is known by its label or header; by its place alone; by a look that other elements share; as a part
+of another; from structured data; as a link or an image; as the heading over a group; or as the title."""
 
 TEMPLATE = "the template"
 """What `FieldRule.by` says of these rules."""

@@ -5,39 +5,36 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
-from statistics import median
+from itertools import count, takewhile
+from typing import NamedTuple
 
-from msgspec import structs
-
-from grazer.extract.from_templates.columns import NAME, FoundField, fields_of
-from grazer.extract.from_templates.findings import extractor_of
+from grazer.extract.from_templates.columns import NAME, FoundField, columns_of, name_of
+from grazer.extract.from_templates.data import learn_data
+from grazer.extract.from_templates.findings import TEMPLATE
 from grazer.extract.from_templates.grouping import Part, group_pages
-from grazer.extract.from_templates.lists import MIN_MEMBERS
-from grazer.extract.from_templates.names import GOOD_NAME
-from grazer.extract.from_templates.places import MAX_FIELD_LINE
-from grazer.extract.from_templates.site import MIN_LISTED, MIN_OWN_FIELDS, SAMPLE_PAGES, distinct, sample_of
-from grazer.extract.from_templates.sources import TriedLayout, sources_of
-from grazer.extract.from_templates.wordings import STEADY
-from grazer.extract.language import Extractor
+from grazer.extract.from_templates.lists import MIN_MEMBERS, RecordSet, like_siblings, selected
+from grazer.extract.from_templates.ranking import Signs, log_odds
+from grazer.extract.from_templates.record_signs import SiteText, fills_its_pages
+from grazer.extract.from_templates.site import MIN_OWN_FIELDS, SAMPLE_PAGES, distinct, sample_of
+from grazer.extract.from_templates.sources import TriedField, TriedLayout, try_layout
+from grazer.extract.from_templates.tables import headed_tables
+from grazer.extract.interpreter import read, regions
+from grazer.extract.language import Extractor, FieldRule
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import Tree
 from grazer.records import Page
 from grazer.text.digests import digest
 from grazer.values.copies import copy_key
 
-# Of the pages like no other, so many are searched for lists: the longest, as a site's index is.
-LONE_PAGES = 6
-# More columns than these make a table no better.
-COUNTED_FIELDS = 12
-# Two layouts are of one kind if this share of the smaller one's records, or of their labels, is the same.
+# So few pages may share only the site's frame, so each is searched alone too. So are as many of those that
+# are like no other.
+FEW_PAGES = 6
+# A list that has less of what its pages say is not weighed.
+MIN_SHARE = 0.03
+# So many of the likeliest sets of records are read, of which no two overlap.
+MAX_LAYOUTS = 10
+# Two layouts are of one kind if this share of the smaller one's records, or of their fields, is the same.
 MIN_SHARED = 0.5
-
-# Nor does more text make a record better than this, and a name alone is worth little.
-COUNTED_TEXT, NAME_ALONE = 400, 0.9
-# What is left of the weight of related items, and of pages that only list things.
-ASIDE = 0.02
-
 
 LINK = "Link"
 
@@ -54,43 +51,59 @@ class RecordKind:
     """For each extractor, what tells its pages from others of the same address pattern."""
     others: Sequence[frozenset[Part]]
     """The same for the site's other templates."""
-    weight: float
-    """How much the site says about things of this kind. The main kind has the most."""
+
+
+class Proposal(NamedTuple):
+    """What may be a site's records."""
+
+    records: RecordSet
+    core: frozenset[Part]
+    """Of their template; empty for a page like no other."""
+    pages: str
+    """A pattern for the addresses of the pages that they are on."""
+    signs: Signs
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Ranked:
-    source: TriedLayout
-    fields: dict[str, FoundField]
-    rows: dict[str, dict[str, str]]
-    """The source's records, by their names and by their addresses."""
-    weight: float
+class _Source:
+    proposal: Proposal
+    layout: TriedLayout
+    columns: dict[TriedField, FoundField]
+    sampled: dict[str, int]
+    """The number of each record of the layout's sample, by its name and by its link."""
+    known: set[str]
+    """The names and links of all its records."""
 
 
 def find_kinds(pages: Sequence[Page]) -> list[RecordKind]:
     """The kinds of record on these pages of one site, the main one first. A sample of them is looked at."""
-    indexes = heapq.nsmallest(LONE_PAGES, pages, key=lambda page: (len(page.url), page.url))
-    sample = distinct([*sample_of(pages), *indexes])
-    groups = group_pages(sample)
-    grouped = {page.url for _, group in groups for page in group}
-    lone = sorted((page for page in sample if page.url not in grouped), key=lambda page: -len(page.text))
-    parts: list[_Ranked] = []
-    for core, group in (*groups, *((frozenset[Part](), [page]) for page in lone[:LONE_PAGES])):
-        with suppress(SelectorError):  # Markup so tangled that a selector gives up costs only its template.
-            trees = [Tree(page) for page in group]
-            parts += _weighed(sources := sources_of(trees, core))
-            if 1 < len(trees) <= LONE_PAGES and not any(map(_fills_its_pages, sources)):
-                parts += _lists_of_single_pages(trees)
-    parts.sort(key=lambda part: -part.weight)
-    kinds: list[list[_Ranked]] = []
-    for part in parts:
-        kind = next((kind for kind in kinds if _belongs(part, kind)), None)
+    proposals = sorted(propose(pages), key=lambda each: -log_odds("records", each.signs))
+    kinds: list[list[_Source]] = []
+    taken: set[tuple[Tree, int]] = set()
+    for proposal in proposals:
+        found = proposal.records
+        covered = {
+            (tree, at)
+            for tree, _, first, last in found.members
+            for at in range(first, last)
+            if not found.is_pages
+        }
+        if 2 * len(covered & taken) > len(covered) or not (source := _source(proposal)):
+            continue
+        taken |= covered
+        kind = next((kind for kind in kinds if any(_is_same_kind(source, other) for other in kind)), None)
         if kind is None:
-            kinds.append([part])
-        elif not any(_is_related(part, other) for other in kind):
-            kind.append(part)
-    cores = [core for core, _ in groups]
-    return sorted((_kind(kind, cores) for kind in kinds), key=lambda kind: -kind.weight)
+            kinds.append([source])
+        elif not any(
+            set(found.trees) & set(other.proposal.records.trees)
+            and (found.is_pages or not other.layout.records)
+            for other in kind
+        ):
+            kind.append(source)  # Unless one lists "related items" on the other's pages.
+        if sum(map(len, kinds)) >= MAX_LAYOUTS:
+            break
+    cores = list(dict.fromkeys(each.core for each in proposals if each.core))
+    return [_kind(kind, cores) for kind in kinds]
 
 
 def worth_a_look(urls: Iterable[str]) -> set[str]:
@@ -98,165 +111,169 @@ def worth_a_look(urls: Iterable[str]) -> set[str]:
     by_digest = sorted(urls, key=digest)
     return {
         *by_digest[:SAMPLE_PAGES],
-        *heapq.nsmallest(LONE_PAGES, by_digest, key=lambda url: (len(url), url)),
+        *heapq.nsmallest(FEW_PAGES, by_digest, key=lambda url: (len(url), url)),
     }
 
 
-def address_key(url: str) -> str:
-    """Equal for the spellings of an address that lead to one page."""
-    return url.partition("://")[2].removesuffix("index.html").removesuffix(".html").rstrip("/")
-
-
-def _weighed(sources: Sequence[TriedLayout]) -> Iterator[_Ranked]:
-    """A template's pages are there for their list; or each is about one thing, and its lists are asides."""
-    parts = [part for source in sources if (part := _part(source))]
-    page = next((part for part in parts if part.source.layout.records is None), None)
-    listed = max((part.source.share for part in parts if part is not page), default=0)
-    # Pages that each have a name of their own are about that thing, unless a list is most of what they say.
-    is_named = page is not None and len(page.source.records) >= MIN_MEMBERS and _has_name(page)
-    is_listing = listed >= (STEADY if is_named else MIN_LISTED) and not (
-        page and _has_own_fields(page, 1 - listed)
+def propose(pages: Sequence[Page]) -> Iterator[Proposal]:
+    """The pages of each template, and every list, table and type of structured data on them."""
+    indexes = heapq.nsmallest(FEW_PAGES, pages, key=lambda page: (len(page.url), page.url))
+    sample = distinct([*sample_of(pages), *indexes])
+    trees = {page.url: Tree(page) for page in sample}
+    site = SiteText(list(trees.values()))
+    groups = group_pages(sample)
+    cores = {page.url: core for core, group in groups for page in group}
+    many = {page.url for _, group in groups if len(group) > FEW_PAGES for page in group}
+    alone = heapq.nlargest(
+        2 * FEW_PAGES, (page for page in sample if page.url not in many), key=lambda page: len(page.text)
     )
-    for part in parts:
-        if part is page:
-            yield replace(part, weight=part.weight * (ASIDE if is_listing else 1))
-        else:
-            is_aside = page is not None and not is_listing and len(page.source.records) > 1
-            yield replace(part, weight=part.weight * (ASIDE if is_aside else part.source.share))
-
-
-def _fills_its_pages(source: TriedLayout) -> bool:
-    return source.layout.records is not None and source.share >= STEADY
-
-
-def _lists_of_single_pages(trees: Sequence[Tree]) -> Iterator[_Ranked]:
-    """A few pages may share only the site's frame, and one of them be a list that the others are not."""
-    for tree in trees:
-        address = tree.page.url.partition("://")[2] or tree.page.url
-        lists = filter(_fills_its_pages, sources_of([tree], frozenset()))
-        yield from _weighed([replace(each, pages=address) for each in lists])
-
-
-def _has_name(page: _Ranked) -> bool:
-    layout = page.source.layout
-    return layout.name_score >= GOOD_NAME or layout.findings[next(iter(page.fields))].rule.selector == "title"
-
-
-def _has_own_fields(page: _Ranked, share: float) -> bool:
-    """Short labelled values that change. Others count by the `share` of its text that is in no list."""
-    short = [
-        field.role
-        for field in page.fields.values()
-        if field.worth >= MIN_SHARED
-        and len(field.examples) > 1
-        and max(map(len, field.examples)) <= MAX_FIELD_LINE
-    ]
-    return short.count("label") + share * (short.count("data") + short.count("place")) >= MIN_OWN_FIELDS
-
-
-def _part(source: TriedLayout) -> _Ranked | None:
-    if not (fields := fields_of(source)):
-        return None
-    name = next(iter(fields))
-    link = next((key for key, field in fields.items() if field.name == LINK), "")
-    records = [record for record in source.records if name in record]
-    rows = {copy_key(record[name]): record for record in records}
-    whole = [key for key, field in fields.items() if field.role not in ("part", "address")][:COUNTED_FIELDS]
-    length = median(sum(len(record.get(key, "")) for key in whole) for record in records)
-    worth = sum(fields[key].worth * fields[key].filled for key in {name, *whole}) - NAME_ALONE
-    weight = len(rows) * worth * min(length, COUNTED_TEXT) ** 0.5
-    rows |= {address_key(record[link]): record for record in records if link in record}
-    return _Ranked(source, fields, rows, weight)
-
-
-def _belongs(part: _Ranked, kind: Sequence[_Ranked]) -> bool:
-    """Whether it has the same things as one of the kind's layouts, or the same fields."""
-    for other in kind:
-        shared = {id(part.rows[key]) for key in part.rows.keys() & other.rows.keys()}
-        if len(shared) >= max(2, MIN_SHARED * min(len(part.source.records), len(other.source.records))):
-            return True
-        ours, theirs = (
-            {key for key, f in each.fields.items() if f.filled >= MIN_SHARED and f.role != "address"}
-            for each in (part, other)
-        )
-        is_alike = (part.source.layout.records is None) == (other.source.layout.records is None)
-        labels = [
-            {f.name for f in each.fields.values() if f.role == "label" and f.filled >= MIN_SHARED}
-            for each in (part, other)
-        ]
-        if is_alike and len(labels[0] & labels[1]) >= max(MIN_OWN_FIELDS, MIN_SHARED * min(map(len, labels))):
-            return True
-        if is_alike and len(ours & theirs) > max(1, MIN_SHARED * max(len(ours), len(theirs))):
-            return True
-    return False
-
-
-def _is_related(part: _Ranked, other: _Ranked) -> bool:
-    """Whether one lists "related items" on the other's pages."""
-    is_one_whole = (part.source.layout.records is None) != (other.source.layout.records is None)
-    return is_one_whole and part.source.core == other.source.core and bool(part.source.core)
-
-
-def _kind(parts: Sequence[_Ranked], cores: Sequence[frozenset[Part]]) -> RecordKind:
-    parts = sorted(parts, key=lambda part: part.source.layout.records is not None)
-    fields: dict[str, FoundField] = {}
-    named: list[tuple[_Ranked, dict[str, str]]] = []
-    extractors = []
-    for part in parts:
-        names: dict[str, str] = {}
-        for key, field in part.fields.items():
-            name = NAME if not names else _column_of(part, key, named)
-            if name is None or name in names.values():
-                name = next(
-                    each for each in _numbered(field.name) if each.casefold() not in map(str.casefold, fields)
+    for group in (*(group for _, group in groups), *([page] for page in alone)):
+        core = cores.get(group[0].url, frozenset())
+        is_singled_out = bool(core) and len(group) == 1
+        pattern = _address(group[0]) if is_singled_out else _pattern_of(group)
+        with suppress(SelectorError):  # Markup so tangled that a selector gives up costs only its template.
+            own = [trees[page.url] for page in group]
+            lists = {found: site.signs(found) for found in _lists(own, site)}
+            for found, signs in lists.items():
+                yield Proposal(found, core, pattern, signs | {"singled out": is_singled_out})
+            if len(own) > 1:
+                listed = max(map(fills_its_pages, lists.values()), default=0)
+                yield Proposal(
+                    found := selected(None, own),
+                    core,
+                    pattern,
+                    site.signs(found) | {"pages of a list": listed},
                 )
-            names[key] = name
-            known = fields.setdefault(name, replace(field, name=name, worth=0))
-            fields[name] = replace(
-                known,
-                worth=max(
-                    known.worth,
-                    field.worth * min(1, 2 * part.weight / (max(each.weight for each in parts) or 1)) ** 0.25,
-                ),
-            )
-        named.append((part, names))
-        layout = part.source.layout
-        rules = {name: [layout.findings[key].rule] for key, name in names.items()}
-        is_labelled = any(rule.dialect == "label" for [rule] in rules.values())
-        layout = structs.replace(
-            layout, pairs=layout.pairs and structs.replace(layout.pairs, every=False) if is_labelled else None
-        )
-        extractors.append(extractor_of(layout, rules, part.source.pages))
-    ranked = sorted(fields.values(), key=lambda field: (field.name != NAME, -round(field.worth, 1)))
-    own = [part.source.core for part in parts]
+
+
+def _lists(trees: Sequence[Tree], site: SiteText) -> Iterator[RecordSet]:
+    rules = Counter(table.records for tree in trees for table in headed_tables(tree))
+    rules.update(each.records for each in learn_data([tree.page for tree in trees])[1] if each.records)
+    given = (selected(rule, trees) for rule, _ in rules.most_common(MAX_LAYOUTS))
+    yield from (each for each in given if len(each.members) >= MIN_MEMBERS)
+    yield from (each for each in like_siblings(trees) if site.share(each) >= MIN_SHARE)
+
+
+def _source(proposal: Proposal) -> _Source | None:
+    """None if its records have no name."""
+    found = proposal.records
+    with suppress(SelectorError):
+        layout = try_layout(found.rule(), found.trees, is_flat=found.is_flat)
+        if name := name_of(layout):
+            columns = columns_of(layout, name)
+            keys = [name, *[field for field, column in columns.items() if column.name == LINK][:1]]
+            sampled = {copy_key(text): at for field in keys for at, text in field.texts.items()}
+            every = [each for tree in found.trees for each in regions(layout.records, tree)]
+            known = {
+                copy_key(value.text)
+                for field in keys
+                for each in every
+                for value in read(field.finding.rule, each)
+            }
+            return _Source(proposal, layout, columns, sampled, known | sampled.keys())
+    return None
+
+
+def _is_same_kind(one: _Source, other: _Source) -> bool:
+    """Whether they have the same things, or the same fields."""
+    for ours, theirs in ((one, other), (other, one)):
+        shared = {at for key, at in ours.sampled.items() if key in theirs.known}
+        if len(shared) >= max(2, MIN_SHARED * len(ours.layout.sample)):
+            return True
+    if (one.layout.records is None) != (other.layout.records is None):
+        return False
+    fields = [
+        {
+            field.finding.key: field.finding.role
+            for field, column in each.columns.items()
+            if column.filled >= MIN_SHARED and column.role in ("label", "place", "look", "data")
+        }
+        for each in (one, other)
+    ]
+    labels = [{key for key, role in each.items() if role == "label"} for each in fields]
+    return len(labels[0] & labels[1]) >= max(MIN_OWN_FIELDS, MIN_SHARED * min(map(len, labels))) or len(
+        fields[0].keys() & fields[1].keys()
+    ) > max(1, MIN_SHARED * max(map(len, fields)))
+
+
+def _kind(sources: Sequence[_Source], cores: Sequence[frozenset[Part]]) -> RecordKind:
+    """The first of the `sources` is the main one, whose columns the others join."""
+    columns: dict[str, FoundField] = {}
+    headers: dict[_Source, dict[TriedField, str]] = {}
+    for source in sources:
+        own: dict[TriedField, str] = {}
+        share = min(1, len(source.known) / len(sources[0].known))
+        for field, column in sorted(source.columns.items(), key=lambda pair: -pair[1].worth):
+            header = _known_header(source, field, headers) if own else NAME
+            if header is None or header in own.values():
+                taken = {each.casefold() for each in columns}
+                header = next(each for each in _numbered(column.name) if each.casefold() not in taken)
+            own[field] = header
+            columns.setdefault(header, replace(column, name=header, worth=column.worth * share))
+        headers[source] = own
+    ordered = sorted(sources, key=lambda source: source.layout.records is not None)
+    used = [source.proposal.core for source in ordered]
     return RecordKind(
-        ranked,
-        extractors,
-        own,
-        [core for core in cores if core not in own],
-        sum(part.weight for part in parts),
+        sorted(columns.values(), key=lambda column: (column.name != NAME, -column.worth)),
+        [_extractor(source, headers[source]) for source in ordered],
+        used,
+        [core for core in cores if core not in used],
     )
 
 
-def _column_of(part: _Ranked, key: str, named: Sequence[tuple[_Ranked, dict[str, str]]]) -> str | None:
-    """The name that an earlier layout gave to a field of the same rule, label or values."""
-    field = part.fields[key]
-    for other, names in named:
-        for theirs, name in names.items():
-            each = other.fields[theirs]
-            if theirs == key or (
-                each.name == field.name and (each.role == "label" == field.role or name == LINK)
+def _known_header(
+    source: _Source, field: TriedField, headers: dict[_Source, dict[TriedField, str]]
+) -> str | None:
+    """The one that an earlier layout gave to a field of the same rule, label or values."""
+    column = source.columns[field]
+    for other, known in headers.items():
+        shared = {
+            (other.sampled[key], copy_key(field.texts[at]))
+            for key, at in source.sampled.items()
+            if key in other.sampled and at in field.texts
+        }
+        for theirs, header in known.items():
+            is_called_so = other.columns[theirs].name == column.name and (
+                column.role == "label" or header == LINK
+            )
+            agreeing = sum(copy_key(theirs.texts.get(at, "")) == value for at, value in shared)
+            if (
+                is_called_so
+                or theirs.finding.key == field.finding.key
+                or agreeing > max(1, MIN_SHARED * len(shared))
             ):
-                return name
-        votes: Counter[str] = Counter()
-        shared = [row for row in part.rows.keys() & other.rows.keys() if key in part.rows[row]]
-        for row in shared:
-            value = copy_key(part.rows[row][key])
-            votes.update(theirs for theirs in names if copy_key(other.rows[row].get(theirs, "")) == value)
-        for theirs, agreeing in votes.most_common(1):
-            if agreeing > max(1, MIN_SHARED * len(shared)):
-                return names[theirs]
+                return header
     return None
+
+
+def _extractor(source: _Source, headers: dict[TriedField, str]) -> Extractor:
+    """Where the name is a part that a record lacks, the whole stands in for it, so that no record is lost."""
+    fields = {
+        header: tuple(
+            FieldRule(each.finding.rule, by=TEMPLATE)
+            for each in (field, header == NAME and field.whole)
+            if each
+        )
+        for field, header in headers.items()
+    }
+    is_labelled = any(field.finding.rule.dialect == "label" for field in headers)
+    return Extractor(
+        source.proposal.pages,
+        fields,
+        source.layout.records,
+        pairs=source.layout.pairs if is_labelled else None,
+    )
+
+
+def _address(page: Page) -> str:
+    return page.url.partition("://")[2] or page.url
+
+
+def _pattern_of(pages: Sequence[Page]) -> str:
+    """The folder that the pages share. A single page may be the first of several."""
+    folders = [_address(page).split("/")[:-1] for page in pages]
+    shared = takewhile(lambda steps: len(set(steps)) == 1, zip(*folders, strict=False))
+    return "".join(f"{steps[0]}/" for steps in shared) + "*"
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -11,16 +11,14 @@ from grazer.extract.from_templates.compounds import (
     affixes_of,
     cut_of_affixes,
     cuts_of_citation,
-    cuts_of_measures,
     cuts_of_parts,
-    cuts_of_reference,
     is_barred,
 )
 from grazer.extract.from_templates.findings import Finding, RecordLayout
 from grazer.extract.from_templates.labelling import Labelling, learn_labels
 from grazer.extract.from_templates.names import name_scores, outer_names
 from grazer.extract.from_templates.places import PlacedField, learn_places
-from grazer.extract.from_templates.sample import Sample
+from grazer.extract.from_templates.sample import Sample, spread_over
 from grazer.extract.interpreter import Region, label_rule, pattern
 from grazer.extract.language import Rule
 from grazer.extract.pairs import NESTING
@@ -36,31 +34,25 @@ MAIN_LABELS = 40
 _NAME_WORD = re.compile(r"(?: ?[^\Wa-z]\w*\.? ?)?")
 
 
-def learn_layout(
-    records: Rule | None, regions: Sequence[Region], *, is_flat: bool = False, for_table: bool = False
-) -> RecordLayout:
-    """`regions` are what `records` selects on a sample of pages. From a single one, only labels are learned.
-
-    A table also wants links, images and the figures within a text, which are no use as facts.
-    """
-    sample = Sample(_some_of(regions), is_flat=is_flat)
-    labelling = learn_labels(sample, keeps_titles=for_table and records is not None)
-    placed = learn_places(sample, labelling.found, addresses=for_table) if sample.size > 1 else []
+def learn_layout(records: Rule | None, regions: Sequence[Region], *, is_flat: bool = False) -> RecordLayout:
+    """`regions` are what `records` selects on some pages. From a single one, only labels are learned."""
+    sample = Sample(some_of(regions), is_flat=is_flat)
+    labelling = learn_labels(sample)
+    placed = learn_places(sample, labelling.found, addresses=False) if sample.size > 1 else []
     labelled = _main_labels(sample, labelling)
     named, scores = _names(sample, placed, labelled)
     findings = []
     # A site with so many labels has one for all that matters, and has split its values already.
     is_exhaustive = median(map(len, labelling.found)) > 2 * MAIN_LABELS
     for each in placed:
-        if for_table or not is_exhaustive or each.finding.key in scores:
+        if not is_exhaustive or each.finding.key in scores:
             findings += [each.finding, *_parts(each.finding, list(each.texts.values()))]
     for label, texts in () if is_exhaustive else labelled.items():
         findings += _parts(Finding(label_rule(label), "label", label), list(texts.values()))
     findings += [each for each in named if each.role == "part"]
-    if records and (cited := _citation(placed, scores, for_table)):
+    if records and (cited := _citation(placed, scores)):
         findings += cited
         named.insert(0, cited[0])
-    findings += _measures(placed, labelled) if for_table else ()
     return RecordLayout(
         records,
         labelling.pairs and replace(labelling.pairs, every=True),
@@ -71,10 +63,12 @@ def learn_layout(
     )
 
 
-def _some_of(regions: Sequence[Region]) -> Sequence[Region]:
+def some_of(regions: Sequence[Region]) -> Sequence[Region]:
+    """As many as it takes to learn their layout."""
     first, last = regions[0].tree.block_range(regions[0].node)
-    size = min(len(regions), max(LEAST_RECORDS, min(LEARNED_RECORDS, LEARNED_BLOCKS // max(1, last - first))))
-    return [regions[at * len(regions) // size] for at in range(size)]
+    return spread_over(
+        regions, max(LEAST_RECORDS, min(LEARNED_RECORDS, LEARNED_BLOCKS // max(1, last - first)))
+    )
 
 
 def _main_labels(sample: Sample, labelling: Labelling) -> dict[str, dict[int, str]]:
@@ -111,33 +105,16 @@ def _names(
     return named, scores
 
 
-def _citation(placed: Sequence[PlacedField], names: Container[str], for_table: bool) -> list[Finding]:
+def _citation(placed: Sequence[PlacedField], names: Container[str]) -> list[Finding]:
     """Where no name stands out, a cited title is one. It comes first, then what stands around it."""
     if not any(each.marks for each in placed if each.finding.key in names):
         for each in placed:
             texts = list(each.texts.values()) if each.finding.role == "place" else []
-            if cuts := cuts_of_citation(texts) or (for_table and cuts_of_reference(texts)):
+            if cuts := cuts_of_citation(texts):
                 return [
                     Finding(replace(each.finding.rule, cut=cut), "part", name) for name, cut in cuts.items()
                 ]
     return []
-
-
-def _measures(placed: Sequence[PlacedField], labelled: Mapping[str, Mapping[int, str]]) -> Iterator[Finding]:
-    alike: defaultdict[str, defaultdict[int, str]] = defaultdict(lambda: defaultdict(str))
-    for each in placed:
-        for number, text in (
-            each.texts.items() if each.finding.role == "place" and not each.finding.is_prose else ()
-        ):
-            alike[each.like][number] += text + "\n"
-    for css, texts in alike.items():
-        for name, cut in cuts_of_measures(list(texts.values())).items():
-            yield Finding(Rule("css", css, cut=cut), "part", name[0].upper() + name[1:])
-    for label, values in labelled.items():
-        for name, cut in cuts_of_measures(list(values.values())).items():
-            yield Finding(
-                Rule("label", label, cut=cut), "part", f"{label.rpartition(NESTING)[2]} ({name})", whole=label
-            )
 
 
 def _parts(whole: Finding, texts: Sequence[str]) -> Iterator[Finding]:

@@ -69,7 +69,7 @@ def name_scores(
         if (different := len(set(names.values())) / len(titles)) < 1 / 3 or len(names) < 2:
             continue
         # A page's title and address repeat its name, and so do its breadcrumbs and captions.
-        echo = sum(_echo(normal(text), titles[at]) for at, text in names.items()) / len(names)
+        echoed = sum(echo(normal(text), titles[at]) for at, text in names.items()) / len(names)
         copied = sum(copies[pair] > 1 for pair in names.items()) / len(names)
         looks = 2 * bool(marks & Mark.HEADING) + 0.5 * bool(marks & Mark.BOLD)
         # In a list the name leads to its page. On that page, a link leads to the next thing.
@@ -78,10 +78,10 @@ def name_scores(
             2 * len(LETTER.findall(text)) > len(text) and text[0].isalnum() and not text.islower()
             for text in names.values()
         ) / len(names)
-        scores[field] = different * (3 * echo + copied / 2 + looks + worded + 1 / (1 + len(scores)))
+        scores[field] = different * (3 * echoed + copied / 2 + looks + worded + 1 / (1 + len(scores)))
     return dict(Counter(scores).most_common(MAX_SOURCES))
 
 
-def _echo(name: str, title: str) -> float:
+def echo(name: str, title: str) -> float:
     """1 for a name that is all of the title, and less for one that is a few of its words."""
     return 0.6 + 0.4 * len(name) / len(title) if name and f" {name} " in f" {title} " else 0

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grazer.extract.from_templates.compounds import affixes_of, cut_of_affixes
 from grazer.extract.from_templates.findings import Finding
 from grazer.extract.from_templates.naming import name_in_markup
@@ -17,6 +19,7 @@ from grazer.extract.language import TEXT, Rule
 from grazer.extract.pairs import LabelledValue
 from grazer.extract.pairs.lines import trimmed
 from grazer.extract.pairs.sweep import HEADINGS
+from grazer.extract.selectors.css import css_to_xpath
 from grazer.extract.tree import TEXT as TEXT_NODE
 from grazer.extract.tree import Tree
 from grazer.pages.walk import INLINE
@@ -29,10 +32,14 @@ MAX_FIELD_LINE = 160
 # So many like elements, each with parts of its own, are other things: reviews, offers or related items.
 MIN_OTHERS = 3
 
+# Of the texts that stand directly in an element, between its children, so many may be fields.
+MAX_OWN_TEXTS = 4
+
 OWN_TEXT = "::text"
 # The words before a value that are none of it, as in "Kept by " or "Posted on ". "Lake " and "Prof. " are.
 _LEAD_IN = re.compile(r"[^\d(]*(?:\b[a-z]+|[:/>»|]|^By)\s")
 # A page that loads its images late keeps their addresses in the first of these.
+_WORDED_ATTRIBUTES = ("alt", "title", "datetime", "content", "aria-label")
 _ADDRESSES = {"a": ("href",), "img": ("data-src", "data-original", "src")}
 
 
@@ -48,6 +55,8 @@ class _Spot(NamedTuple):
     """The slots on its path that are told apart by position, each with its position."""
     is_list: bool
     read: str
+    own_rank: int = 1
+    """For one of an element's own texts, its position among them."""
 
 
 @dataclass(slots=True)
@@ -60,7 +69,7 @@ class PlacedField:
     node: int
     """Of the first of those records."""
     like: str
-    """A selector for it and its like siblings, among which a value may move."""
+    """If it is told by position, a selector for it and its like siblings, among which a value may move."""
 
     @property
     def marks(self) -> int:
@@ -79,7 +88,7 @@ def learn_places(
             spots[spot].setdefault(number, []).append(node)
     placed: dict[tuple[tuple[int, str], ...], PlacedField] = {}
     for spot, nodes in spots.items():
-        whole = spots.get(spot._replace(read=TEXT), ()) if spot.read == OWN_TEXT else ()
+        whole = spots.get(spot._replace(read=TEXT), ()) if spot.read == OWN_TEXT and not addresses else ()
         if len(nodes) < max(2, MIN_CLASS_SHARE * sample.size, STEADY * len(whole)):
             continue
         read = TEXT if spot.read == OWN_TEXT else spot.read
@@ -95,11 +104,7 @@ def learn_places(
             tree, node = sample.records[first].tree, nodes[first][0]
             is_list = spot.is_list or sum(len(found) > 1 for found in nodes.values()) > 1
             finding = _finding(sample, spot._replace(is_list=is_list), list(texts.values()), tree, node)
-            like = (
-                sample.css(spot.slot)
-                if spot.ranks and spot.ranks[0][0] == spot.slot
-                else finding.rule.selector
-            )
+            like = sample.css(spot.slot) if addresses and spot.ranks and spot.read == TEXT else ""
             placed[same] = PlacedField(finding, texts, tree, node, like)
     return sorted(placed.values(), key=lambda each: _position(sample, each))
 
@@ -111,6 +116,8 @@ def _position(sample: Sample, placed: PlacedField) -> tuple[int, bool]:
 
 def _finding(sample: Sample, spot: _Spot, texts: Sequence[str], tree: Tree, node: int) -> Finding:
     css = sample.css(spot.slot, ranks=dict(spot.ranks))
+    if spot.read in _WORDED_ATTRIBUTES:
+        return Finding(Rule("css", css, spot.read, all=spot.is_list), "place")
     if spot.read not in (TEXT, OWN_TEXT):
         name = "Link" if spot.read == "href" else "Image"
         return Finding(Rule("css", css, spot.read, all=spot.is_list and name == "Link"), "address", name)
@@ -120,6 +127,8 @@ def _finding(sample: Sample, spot: _Spot, texts: Sequence[str], tree: Tree, node
     prefix = prefix if _LEAD_IN.fullmatch(prefix) and not is_title else ""
     css += OWN_TEXT * (spot.read == OWN_TEXT)
     rule = Rule("css", css, cut=cut_of_affixes((prefix, "")), all=spot.is_list)
+    if spot.own_rank > 1:
+        rule = replace(rule, dialect="xpath", selector=f"{css_to_xpath(css)}[{spot.own_rank}]")
     return Finding(rule, "place", name_in_markup(sample, spot.slot, tree, node, prefix), is_prose)
 
 
@@ -175,11 +184,9 @@ def _spots(
     owners: dict[int, int] = {}
     for at in sample.blocks(number):
         block = blocks[at]
-        if (
-            at in labelled
-            or (slot := slots.get(block.node, -1)) not in paths
-            or ("nav" in sample.shape(slot) and not block.marks & Mark.HEADING)
-        ):
+        if at in labelled or slots.get(block.node, -1) not in paths:
+            continue
+        if not addresses and "nav" in sample.shape(slots[block.node]) and not block.marks & Mark.HEADING:
             continue
         if _says_something(tree.text[block.start : block.end]):
             if (
@@ -214,22 +221,32 @@ def _spots(
         if is_line:
             yield from ((each, node) for each in spot(node, TEXT))
         is_first = tree.texts_in(node)[:1] == [TEXT_NODE + at]
-        if (
+        if addresses:
+            for rank, text in enumerate(
+                tree.texts_in(node)[:MAX_OWN_TEXTS] if children or not is_line else (), 1
+            ):
+                own = text - TEXT_NODE
+                is_apart = own == nodes[node].first or blocks[own].line != blocks[own - 1].line
+                if (
+                    (is_apart or len(tree.texts_in(node)) == 1)
+                    and own not in labelled
+                    and _says_something(tree.string(text))
+                ):
+                    yield from ((each._replace(own_rank=rank), text) for each in spot(node, OWN_TEXT))
+        elif (
             children
             and is_first
             and (not is_line or (at == nodes[node].first and end - start <= MAX_FIELD_LINE))
         ):
             yield from ((each, TEXT_NODE + at) for each in spot(node, OWN_TEXT))
     for node in slots if addresses else ():
-        if (names := _ADDRESSES.get(nodes[node].tag)) and (attributes := nodes[node].attributes):
-            first = min(nodes[node].first, len(blocks) - 1)
-            read = next((name for name in names if attributes.get(name)), "")
-            if (
-                read
-                and (first not in labelled or read != "href")
-                and not blocks[first].marks & Mark.FURNITURE
-            ):
-                yield from ((each, node) for each in spot(node, read))
+        if (attributes := nodes[node].attributes) and (nodes[node].tag != "meta" or "itemprop" in attributes):
+            address = next((name for name in _ADDRESSES.get(nodes[node].tag, ()) if attributes.get(name)), "")
+            for read in (address, *_WORDED_ATTRIBUTES):
+                if (attributes.get(read) and nodes[node].first not in labelled) or (
+                    read == address != "href" and read
+                ):
+                    yield from ((each, node) for each in spot(node, read))
 
 
 def _says_something(text: str) -> bool:

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from grazer.extract.from_templates.columns import NAME
 from grazer.extract.from_templates.grouping import best_fit, parts_of
-from grazer.extract.from_templates.kinds import LINK, RecordKind, address_key
+from grazer.extract.from_templates.kinds import LINK, RecordKind
 from grazer.extract.records import PageRecord, read_records
 from grazer.records import Page
-from grazer.values.copies import copy_key
+from grazer.values.copies import address_key, copy_key
 
-# A field that this share of a kind's records has is typical of it. A page with less than half of those is
-# about something else, such as the site itself.
-TYPICAL = 0.8
+# A field that this share of a kind's records has is typical of it. What has few of those is something else,
+# such as an advert or a page about the site.
+TYPICAL, MIN_TYPICAL = 0.8, 0.4
 
 
 class SourcedCell(NamedTuple):
@@ -29,7 +29,7 @@ class SourcedCell(NamedTuple):
 def records_on(page: Page, kind: RecordKind) -> Iterator[PageRecord]:
     """A page is read by the extractors of its template, and by those made for it alone.
 
-    One that fits none is tried with all, and must be typical.
+    One that fits none is tried with all.
     """
     cores = [*kind.cores, *kind.others]
     fit = best_fit(parts_of(page), cores)
@@ -42,7 +42,8 @@ def records_on(page: Page, kind: RecordKind) -> Iterator[PageRecord]:
     typical = {field.name for field in kind.fields[1:] if field.filled >= TYPICAL and field.role != "address"}
     for record in read_records(extractors, page):
         needed = typical.intersection(extractors[record.extractor].fields)
-        if record.values and (fit is not None or 2 * len(needed.intersection(record.values)) >= len(needed)):
+        share = len(needed.intersection(record.values)) / len(needed) if needed else 1
+        if record.values and share >= MIN_TYPICAL:
             yield record
 
 
@@ -71,7 +72,7 @@ def merged(records: Iterable[PageRecord]) -> list[dict[str, SourcedCell]]:
         link = address_key(cells[LINK].text) if LINK in cells else ""
         namesakes = by_name.setdefault(copy_key(cells[NAME].text), [])
         row = by_link.get(link)
-        if row is None or (row.extractor == record.extractor and row not in namesakes):
+        if row is None or (row.extractor == record.extractor and not _mostly_agree(row, record)):
             row = next((each for each in namesakes if _may_be_one(each, record, namesakes)), None)
         if row is None:
             rows.append(row := record)
@@ -81,6 +82,11 @@ def merged(records: Iterable[PageRecord]) -> list[dict[str, SourcedCell]]:
         if link:
             by_link.setdefault(link, row)
     return [row.cells for row in rows]
+
+
+def _mostly_agree(row: _Row, record: _Row) -> bool:
+    agreeing = [row.cells[name].text == cell.text for name, cell in record.cells.items() if name in row.cells]
+    return row.cells[NAME].text == record.cells[NAME].text and 2 * sum(agreeing) > len(agreeing)
 
 
 def _may_be_one(row: _Row, record: _Row, namesakes: Sequence[_Row]) -> bool:

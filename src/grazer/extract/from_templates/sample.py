@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from grazer.extract.interpreter import Region
 from grazer.extract.tree import ROOT
@@ -23,6 +24,8 @@ SHORT_SELECTOR = 3
 
 RECORD, AFTER_RECORD = 0, 1
 """The slot of the record's element, and that which is taken for the parent of the siblings after it."""
+
+T = TypeVar("T")
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
@@ -59,7 +62,11 @@ class Sample:
         nodes, elements = self.records[number].tree.nodes, self._ranges[number]
         if elements.start == ROOT:
             return range(nodes[ROOT].last)
-        return range(nodes[elements.start].first, max(nodes[at].last for at in elements))
+        last = max(nodes[at].last for at in elements)
+        return range(
+            nodes[elements.start].first,
+            last if elements.stop == len(nodes) else min(last, nodes[elements.stop].first),
+        )
 
     def is_fixed(self, slot: int, text: str) -> bool:
         """Whether nearly every record with text in this slot has this one there."""
@@ -231,6 +238,9 @@ def names_of(classes: str, id: str) -> tuple[str, ...]:
 
 def _stop(record: Region, is_flat: bool) -> int:
     nodes = record.tree.nodes
-    if not is_flat:
-        return nodes[record.node].stop
-    return min(nodes[nodes[record.node].parent].stop, record.limit or len(nodes))
+    return min(nodes[nodes[record.node].parent if is_flat else record.node].stop, record.limit or len(nodes))
+
+
+def spread_over(items: Sequence[T], size: int) -> Sequence[T]:
+    """At most so many of them, evenly spaced."""
+    return items if len(items) <= size else [items[at * len(items) // size] for at in range(size)]

@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +12,10 @@ from grazer.extract.from_templates.data import learn_data
 from grazer.extract.from_templates.findings import RecordLayout
 from grazer.extract.from_templates.grouping import Part, group_pages
 from grazer.extract.from_templates.layouts import learn_layout
-from grazer.extract.from_templates.lists import Listing, find_lists
+from grazer.extract.from_templates.lists import like_siblings
 from grazer.extract.from_templates.names import GOOD_NAME
+from grazer.extract.from_templates.ranking import log_odds
+from grazer.extract.from_templates.record_signs import SiteText, fills_its_pages
 from grazer.extract.interpreter import Region, regions
 from grazer.extract.pairs import labelled
 from grazer.extract.selectors.axes import SelectorError
@@ -78,22 +79,23 @@ def learn_template(trees: Sequence[Tree], core: frozenset[Part] = frozenset()) -
     own, lists = learn_data([tree.page for tree in trees])
     page = replace(page, findings=page.findings | {each.key: each for each in own})
     if not has_own_fields(page, trees):
-        lists += filter(None, (learn_list(each, trees) for each in islice(find_lists(trees, MIN_LISTED), 1)))
+        lists += filter(None, [_main_list(trees)])
     titles = [tree.page.title for tree in trees]
     is_nameless = page.name_score < GOOD_NAME and 2 * len(set(titles)) <= len(trees)
     return Template(core, affixes_of(titles), page, tuple(lists), is_nameless)
 
 
-def learn_list(listing: Listing, trees: Sequence[Tree], *, for_table: bool = False) -> RecordLayout | None:
-    """None if its members have no names."""
-    members = [
-        region for tree in trees for region in regions(listing.records, tree) if tree.string(region.node)
-    ]
-    layout = (
-        learn_layout(listing.records, members, is_flat=listing.is_flat, for_table=for_table)
-        if members
-        else None
-    )
+def _main_list(trees: Sequence[Tree]) -> RecordLayout | None:
+    """None if no list fills the pages, or its members have no names."""
+    text = SiteText(trees)
+    sets = (each for each in like_siblings(trees) if len(each.members) > 2 * len(trees))
+    signs = {each: text.signs(each) for each in sets if text.share(each) >= MIN_LISTED}
+    lists = (each for each in signs if fills_its_pages(signs[each]) >= MIN_LISTED)
+    if not (found := max(lists, key=lambda each: log_odds("records", signs[each]), default=None)):
+        return None
+    rule = found.rule()
+    members = [region for tree in trees for region in regions(rule, tree) if tree.string(region.node)]
+    layout = learn_layout(rule, members, is_flat=found.is_flat) if members else None
     return layout if layout and layout.names else None
 
 

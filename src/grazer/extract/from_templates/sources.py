@@ -1,238 +1,223 @@
-"""Every layout of a site that could give the rows of a table, each tried on the sample."""
+"""Every field that a set of records may have, with its values on a sample of them."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import pairwise, product
 
 from msgspec.structs import replace
 
-from grazer.extract.from_templates.compounds import affixes_of, cut_of_affixes
-from grazer.extract.from_templates.data import NAMING, learn_data, learn_meta
-from grazer.extract.from_templates.findings import OWN_ADDRESS, Finding, RecordLayout, extractor_of
-from grazer.extract.from_templates.grouping import Part
-from grazer.extract.from_templates.layouts import learn_layout
-from grazer.extract.from_templates.lists import MIN_MEMBERS, Listing, find_lists
-from grazer.extract.from_templates.names import GOOD_NAME
-from grazer.extract.from_templates.sample import Sample
-from grazer.extract.from_templates.site import learn_list
-from grazer.extract.from_templates.tables import headed_tables, with_headers
-from grazer.extract.from_templates.wordings import STEADY
-from grazer.extract.interpreter import Region, label_rule, read, regions, run
-from grazer.extract.language import TEXT, Rule
-from grazer.extract.pairs import NESTING
-from grazer.extract.pairs.labels import LETTER
+from grazer.extract.from_templates.compounds import STEADY, affixes_of, cut_of_affixes
+from grazer.extract.from_templates.data import learn_data, learn_meta
+from grazer.extract.from_templates.findings import OWN_ADDRESS, Finding
+from grazer.extract.from_templates.labelling import learn_labels
+from grazer.extract.from_templates.layouts import LEARNED_RECORDS, some_of
+from grazer.extract.from_templates.parts import Cut, cuts_of
+from grazer.extract.from_templates.places import MAX_OWN_TEXTS, learn_places
+from grazer.extract.from_templates.sample import AFTER_RECORD, MIN_CLASS_SHARE, Sample, spread_over
+from grazer.extract.from_templates.tables import by_rows, headed_tables
+from grazer.extract.interpreter import Member, Region, joined, label_rule, pattern, read, regions
+from grazer.extract.language import Pairs, Rule
+from grazer.extract.pairs import NESTING, LabelledValue, labelled
 from grazer.extract.pairs.sweep import HEADINGS
-from grazer.extract.selectors.axes import SelectorError
-from grazer.extract.tree import ROOT, Tree
+from grazer.extract.tree import Tree
 from grazer.records import Mark
 
-# A page's main list is among its first few, and the others are menus, tags and teasers.
-LISTS_OF_A_TEMPLATE = 3
-
-_BOLD_LINES = (Rule("xpath", "preceding::strong[1]"), Rule("xpath", "preceding::b[1]"))
+_HOST = re.compile(r"https?://(?:www\.)?([\w.-]+)/")
+_BOLD_LINES = ("preceding::strong[1]", "preceding::b[1]")
 _GROUP_HEADINGS = (
-    *(Rule("xpath", f"preceding::{tag}[1]") for tag in HEADINGS),
-    *_BOLD_LINES,
-    Rule("xpath", "ancestor::table[1]/caption"),
-    Rule("xpath", "preceding-sibling::tr[not(*[2])][1]"),
+    *(f"preceding::{tag}[1]" for tag in (*HEADINGS, "dt")),
+    "ancestor::table[1]/caption",
+    "preceding-sibling::tr[not(*[2])][1]",
+    "ancestor::td[1]/../*[1]",
 )
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class TriedField:
+    finding: Finding
+    members: Mapping[int, Sequence[Member]]
+    """Its value, by the number of each record that has one."""
+    texts: Mapping[int, str]
+    whole: "TriedField | None" = None
+    cut: Cut | None = None
+    """For a part: the field that it is a part of, and how it is cut from that."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class TriedLayout:
-    """One layout on one kind of page."""
-
-    layout: RecordLayout
-    """With a finding for each of its labels too."""
-    core: frozenset[Part]
-    pages: str
-    """A pattern for their addresses."""
-    records: list[dict[str, str]]
-    """What it gives on the sample, by the findings' keys."""
-    starts: Mapping[str, int]
-    """Where each field starts on the first page that has it, counted from the start of the name."""
-    share: float
-    """How much of the changing text of its pages its records hold."""
+    records: Rule | None
+    pairs: Pairs | None
+    sample: Sequence[Region]
+    fields: Sequence[TriedField]
 
 
-def sources_of(trees: Sequence[Tree], core: frozenset[Part]) -> list[TriedLayout]:
-    """For pages of one template, or for one page: first that of the pages themselves, then their lists."""
-    own, layouts = learn_data([tree.page for tree in trees])
-    tables = {table.records: table for tree in trees for table in headed_tables(tree)}
-    listings = [Listing(records, False, 0) for records in islice(tables, LISTS_OF_A_TEMPLATE)]
-    listings += islice(find_lists(trees), LISTS_OF_A_TEMPLATE)
-    taken: set[tuple[Tree, int]] = set()
-    for listing in listings:
-        members = {(tree, each.node) for tree in trees for each in regions(listing.records, tree)}
-        if 2 * len(members & taken) < len(members) and (layout := learn_list(listing, trees, for_table=True)):
-            taken |= members
-            if table := tables.get(listing.records):
-                layout = with_headers(layout, table, trees)
-            layouts.append(_with(layout, _group_headings(listing.records, trees)))
-    lines = Counter(line for tree in trees for line in set(tree.page.text.split("\n")))
-    size = sum(len(line) * count for line, count in lines.items() if count == 1 or 2 * count <= len(trees))
-    lists = [source for each in layouts if (source := _tried(each, trees, core, size))]
-    page = learn_layout(None, [Region(tree) for tree in trees], for_table=True)
-    # Where the pages themselves have no name, a list's one telling member may stand for each.
-    least = len(trees) + 2 if page.names else len(trees) / 2
-    lists = [each for each in lists if _named(each) >= max(MIN_MEMBERS, least)]
-    page = _without_lists(page, lists, trees[0])
-    link = Finding(OWN_ADDRESS, "address", "Link")
-    data = [*own, *learn_meta([tree.page for tree in trees])]
-    images = [
-        replace(each, role="address", name="Image", rule=replace(each.rule, all=False))
-        for each in data
-        if each.name == "image"
-    ]
-    found = [*images, *page.findings.values(), *(each for each in data if each.name != "image")]
-    page = _with(replace(page, findings={link.key: link}), found)
-    is_name_a_list = any(page.findings[key].rule.all for key in page.names[:1] if key in page.findings)
-    if page.name_score < GOOD_NAME or len(trees) == 1 or (is_name_a_list and not _has_titles(trees)):
-        page = _named_from_outside(page, trees)
-    whole = _tried(page, trees, core, size, 1 - max((source.share for source in lists), default=0))
-    return [whole, *lists] if whole else lists
-
-
-def _named(tried: TriedLayout) -> int:
-    """How many different names its records have."""
-    return len({each[name] for each in tried.records for name in tried.layout.names[:1] if name in each})
-
-
-def _without_lists(page: RecordLayout, lists: Sequence[TriedLayout], tree: Tree) -> RecordLayout:
-    """Less the fields that lie in a list whose members each have a link, and so are other things."""
-    spans = [
-        tree.span(region.node)
-        for each in lists
-        for key in [key for key, finding in each.layout.findings.items() if finding.name == "Link"][:1]
-        if all(key in record for record in each.records)
-        for region in regions(each.layout.records, tree)
-    ]
-
-    def is_listed(finding: Finding) -> bool:
-        found = read(finding.rule, Region(tree))
-        return bool(found) and any(start <= found[0].start < end for start, end in spans)
-
-    listed = {key for key, finding in page.findings.items() if is_listed(finding)}
-    if listed & set(page.names[:1]):
-        return page
-    return replace(page, findings={key: each for key, each in page.findings.items() if key not in listed})
-
-
-def _named_from_outside(page: RecordLayout, trees: Sequence[Tree]) -> RecordLayout:
-    """For pages that show no name in a steady place: their data may, their titles, or their first lines."""
-    titles = [tree.page.title for tree in trees]
-    names = [each for each in page.findings.values() if each.role == "data" and each.name in NAMING]
-    if len(trees) == 1 and trees[0].tagged("h1"):
-        names.append(Finding(Rule("css", "h1"), "place"))
-    elif _has_titles(trees):
-        names.append(Finding(Rule("css", "title", cut=cut_of_affixes(affixes_of(titles))), "place"))
-    elif not names and (opening := _opening(trees)):
-        page, names = _with(page, opening), opening[:1]
-    return replace(_with(page, names), names=(*(each.key for each in names), *page.names))
-
-
-def _has_titles(trees: Sequence[Tree]) -> bool:
-    return 2 * len({tree.page.title for tree in trees} - {""}) > len(trees)
-
-
-def _opening(trees: Sequence[Tree]) -> list[Finding]:
-    """A page's first bold words that no other has, and the bold rest of their line, if most pages agree."""
-    sample = Sample([Region(tree) for tree in trees])
-    rules: Counter[Rule] = Counter()
-    for tree, slots in zip(trees, sample.slot_of, strict=True):
-        bold = [each for each in tree.blocks if each.marks & Mark.BOLD and each.node in slots]
-        own = (each for each in bold if sample.texts[slots[each.node]][tree.text[each.start : each.end]] == 1)
-        first = next(own, None)
-        if first is None or not LETTER.match(tree.text, first.start):
-            continue
-        for block in (each for each in bold if each.line == first.line and each.start >= first.start):
-            ranks = {slots[node]: tree.rank(node) for node in tree.lineage(block.node)[:2] if node != ROOT}
-            rules[Rule("css", sample.css(slots[block.node], ranks=ranks))] += 1
-    return [Finding(rule, "place") for rule, pages in rules.items() if pages >= max(2, STEADY * len(trees))]
-
-
-def _with(layout: RecordLayout, more: Sequence[Finding]) -> RecordLayout:
-    return replace(layout, findings=layout.findings | {each.key: each for each in more})
-
-
-def _tried(
-    layout: RecordLayout, trees: Sequence[Tree], core: frozenset[Part], size: int, share: float | None = None
-) -> TriedLayout | None:
-    rules = {"": [OWN_ADDRESS]} | {key: [each.rule] for key, each in layout.findings.items()}
-    extractor = extractor_of(layout, rules)
-    try:
-        results = [each for tree in trees for each in run(extractor, tree) if len(each[1]) > 1]
-    except SelectorError:
-        return None
-    found = [each for _, each in results]
-    if share is None:
-        spans = {
-            (each[""].text, m.start, m.text)
-            for each in found
-            for c in each.values()
-            if c.rule.read == TEXT and not c.rule.cut and c.rule not in _GROUP_HEADINGS
-            for m in c.members
-        }
-        share = min(1, sum(len(text) for *_, text in spans) / (size or 1))
-    labels = [
-        Finding(label_rule(key), "label", key)
-        for key in dict.fromkeys(k for each in found for k in each)
-        if key not in rules
-    ]
-    name = layout.names[0] if layout.names else ""
-    starts = {
-        key: cutting.members[0].start - each[name].members[0].start
-        for each in reversed(found)
-        for key, cutting in each.items()
-        if name in each and cutting.rule.read == TEXT and not layout.records
-    }
-    records = [{key: cutting.text for key, cutting in each.items() if key} for each in found]
-    for label in [each.name for each in labels]:
-        link = Finding(
-            Rule("label", label, "href"), "address", f"{label.rpartition(NESTING)[2]} link", whole=label
+def try_layout(records: Rule | None, trees: Sequence[Tree], *, is_flat: bool = False) -> TriedLayout:
+    """`records` selects the records on these pages. Without it, each page is one."""
+    every = [each for tree in trees for each in regions(records, tree) if is_flat or tree.string(each.node)]
+    chosen, pairs = some_of(every), None
+    findings: list[Finding] = []
+    if records and records.dialect == "data":
+        lists = learn_data([tree.page for tree in trees])[1]
+        findings += (
+            each for layout in lists if layout.records == records for each in layout.findings.values()
         )
-        if not any(
-            read(link.rule, region)
-            for region, _ in islice((each for each in results if label in each[1]), MIN_MEMBERS)
-        ):
-            continue
-        labels.append(link)
-        for record, (region, _) in zip(records, results, strict=True):
-            if links := read(link.rule, region):
-                record[link.key] = links[0].text
-    return TriedLayout(_with(layout, labels), core, _pattern_of(trees), records, starts, share)
+    else:
+        sample = Sample(chosen, is_flat=is_flat)
+        labelling = learn_labels(sample, keeps_titles=records is not None)
+        if pairs := labelling.pairs:
+            chosen = [
+                each._replace(labelled=labelled(pairs, each.tree, each.node, each.limit)) for each in chosen
+            ]
+        findings += _headers(records, trees) if records else _of_pages(trees)
+        findings += _labels(chosen)
+        sure = [_sure_labels(each, is_listed=records is not None) for each in labelling.found]
+        placed = learn_places(sample, sure, addresses=True)
+        findings += (each.finding for each in placed)
+        findings += (Finding(Rule("css", each.like, all=True), "look") for each in placed if each.like)
+        findings += _firsts(sample)
+        findings += _links_by_host(sample)
+        findings += _group_headings(every) if records else ()
+        findings += _followers(sample) if is_flat else ()
+    wholes: dict[object, TriedField] = {}
+    for finding in dict.fromkeys(findings):
+        field = _field(finding, {at: read(finding.rule, record) for at, record in enumerate(chosen)})
+        if len(set(field.texts.values())) > (finding.role != "label"):
+            wholes.setdefault(
+                finding.key
+                if finding.role == "label"
+                else (*field.texts.items(), finding.role.replace("look", "place")),
+                field,
+            )
+    fields = [field for whole in wholes.values() for field in (whole, *_parts(whole, chosen))]
+    return TriedLayout(records, pairs, chosen, fields)
 
 
-def _group_headings(records: Rule, trees: Sequence[Tree]) -> list[Finding]:
-    """The headings before the records that differ, and that most records share with others."""
-    members = [each for tree in trees for each in regions(records, tree)]
-    chosen = members[:: len(members) // 200 + 1]
-    starts = {(tree, tree.span(node)[0]) for tree, node, *_ in members}
+def _sure_labels(pairs: Sequence[LabelledValue], *, is_listed: bool) -> list[LabelledValue]:
+    """A word without a colon may be just a common value, if it is in a list or stands over other labels."""
+    outer = {pair.outer for pair in pairs}
+    return [pair for pair in pairs if pair.label.is_marked or not (is_listed or pair in outer)]
 
-    def groups(rule: Rule) -> list[str]:
-        found = [(each.tree, first) for each in chosen for first in read(rule, each)[:1]]
-        # Bold text is a heading only if it always stands right before a record.
-        if rule in _BOLD_LINES and any((tree, each.end + 1) not in starts for tree, each in found):
-            return []
-        return [each.text for _, each in found]
 
-    # What most records have within them heads no group of them.
-    tags = Counter(
-        tag for tree, node, *_ in members for tag in set(map(tree.tag, range(node, tree.nodes[node].stop)))
+def _of_pages(trees: Sequence[Tree]) -> Iterator[Finding]:
+    """Their addresses, titles and structured data."""
+    pages = [tree.page for tree in trees]
+    yield Finding(OWN_ADDRESS, "address", "Link")
+    yield Finding(Rule("css", "h1"), "place")
+    yield Finding(
+        Rule("css", "title", cut=cut_of_affixes(affixes_of([page.title for page in pages]))), "title", "Title"
     )
-    inner = {f"preceding::{tag}[1]" for tag, count in tags.items() if 2 * count > len(members)}
-    sizes = {rule: Counter(groups(rule)) for rule in _GROUP_HEADINGS if rule.selector not in inner}
-    return [
-        Finding(rule, "heading", "Group") for rule, each in sizes.items() if 1 < len(each) <= each.total() / 2
+    for each in (*learn_data(pages)[0], *learn_meta(pages)):
+        yield Finding(replace(each.rule, all=False), "address", "Image") if each.name == "image" else each
+
+
+def _headers(rows: Rule, trees: Sequence[Tree]) -> Iterable[Finding]:
+    tables = (table for tree in trees for table in headed_tables(tree) if table.records == rows)
+    return (
+        by_rows(table).findings.values() if rows.dialect == "xpath" and (table := next(tables, None)) else ()
+    )
+
+
+def _labels(records: Sequence[Region]) -> Iterator[Finding]:
+    """Each label, and the link in its value."""
+    linked: dict[str, bool] = {}
+    for tree, _, _, found in records:
+        for label, spans in (found or {}).items():
+            linked[label] = linked.get(label) or tree.blocks[tree.block_at(spans[0][0])].marks & Mark.LINK > 0
+    for label, is_link in linked.items():
+        yield Finding(label_rule(label), "label", label)
+        if is_link:
+            yield Finding(Rule("label", label, "href"), "address", f"{label.rpartition(NESTING)[2]} link")
+
+
+def _links_by_host(sample: Sample) -> Iterator[Finding]:
+    """Links to other sites come and go, so their hosts tell them apart better than their positions do."""
+    counts = Counter[str]()
+    for (tree, *_), elements in zip(sample.records, sample.slot_of, strict=True):
+        links = (tree.attribute(node, "href") or "" for node in elements if tree.nodes[node].tag == "a")
+        hosts = {match[1] for link in links if (match := _HOST.match(link))}
+        counts.update(sorted(host for host in hosts if not host.endswith(tree.page.site)))
+    for host, count in counts.items():
+        if count >= MIN_CLASS_SHARE * sample.size:
+            yield Finding(Rule("css", f'a[href*="{host}/"]', "href"), "address", host)
+            yield Finding(Rule("css", f'a[href*="{host}/"]'), "place", f"{host} text")
+
+
+def _firsts(sample: Sample) -> Iterator[Finding]:
+    """The first element of each look that most records have, in its place and wherever it stands."""
+    for slot, texts in sample.texts.items():
+        if slot > AFTER_RECORD and len(texts) > 1:
+            own = sample.slots[slot]
+            if 2 * sample.presence[slot] > sample.size:
+                yield Finding(Rule("css", sample.css(slot)), "look")
+            if own.names and sample.spread[own.names[0]] > 1:
+                yield Finding(Rule("css", own.tag + own.names[0]), "look")
+
+
+def _followers(sample: Sample) -> Iterator[Finding]:
+    """The texts and elements after a record's first element, each by its position."""
+    tags = dict.fromkeys(
+        slot.tag for slot in sample.slots if slot.parent == AFTER_RECORD and slot.tag != "br"
+    )
+    for test, rank in product(("text()", *tags), range(1, MAX_OWN_TEXTS + 1)):
+        yield Finding(Rule("xpath", f"following-sibling::{test}[{rank}]"), "place")
+
+
+def _group_headings(records: Sequence[Region]) -> Iterator[Finding]:
+    """What stands before the records, and is often the same for one and the next."""
+    neighbours = spread_over(list(pairwise(records)), LEARNED_RECORDS)
+    starts = {(tree, tree.span(node)[0]) for tree, node, *_ in records}
+    for rule in (Rule("xpath", each) for each in (*_GROUP_HEADINGS, *_BOLD_LINES)):
+        found = [
+            (one.tree, ours, read(rule, other)) for one, other in neighbours if (ours := read(rule, one))
+        ]
+        # Bold text is a heading only if it stands right before a record.
+        if rule.selector in _BOLD_LINES:
+            found *= sum((tree, ours[-1].end + 1) in starts for tree, ours, _ in found) >= STEADY * len(found)
+        if 3 * sum(ours == theirs for _, ours, theirs in found) > len(found):
+            yield Finding(rule, "heading", "Group")
+
+
+def _parts(whole: TriedField, records: Sequence[Region]) -> Iterator[TriedField]:
+    rule = whole.finding.rule
+    if (
+        whole.finding.role == "address"
+        or len(whole.texts) < MIN_CLASS_SHARE * len(records)
+        or len(set(whole.texts.values())) < 2
+    ):
+        return
+    texts = [
+        _lines(read(replace(rule, cut=""), records[at]) if rule.cut else each, records[at])
+        for at, each in whole.members.items()
     ]
+    for cut in cuts_of(texts):
+        found = zip(map(pattern(cut.pattern).search, texts), texts, strict=True)
+        parts = [piece for match, text in found if match and (piece := match[1].strip()) not in ("", text)]
+        if (
+            2 * len(parts) >= len(texts)
+            and len(set(parts)) > 1
+            and (not rule.all or cut.form in ("figure", "measure"))
+        ):
+            own = Finding(replace(rule, cut=cut.pattern, all=False), "part", cut.name)
+            if (
+                part := _field(own, {at: read(own.rule, records[at]) for at in whole.texts}, whole, cut)
+            ).texts:
+                yield part
 
 
-def _pattern_of(trees: Sequence[Tree]) -> str:
-    """The folder that the pages share.
+def _lines(members: Sequence[Member], record: Region) -> str:
+    """The text that a pattern would meet."""
+    text = "\n".join(each.text for each in members)
+    written = record.tree.text[members[0].start : members[-1].end]
+    return written if len(members) > 1 and len(written) < 2 * len(text) else text
 
-    A single page may be the first of several, so its name is left open too.
-    """
-    folders = [(tree.page.url.partition("://")[2] or tree.page.url).split("/")[:-1] for tree in trees]
-    shared = takewhile(lambda steps: len(set(steps)) == 1, zip(*folders, strict=False))
-    return "".join(f"{steps[0]}/" for steps in shared) + "*"
+
+def _field(
+    finding: Finding,
+    found: Mapping[int, Sequence[Member]],
+    whole: TriedField | None = None,
+    cut: Cut | None = None,
+) -> TriedField:
+    texts = {number: text for number, members in found.items() if members and (text := joined(members, None))}
+    return TriedField(finding, {number: found[number] for number in texts}, texts, whole, cut)

@@ -5,10 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from grazer.extract.from_templates.findings import Finding, RecordLayout
-from grazer.extract.interpreter import read, regions
 from grazer.extract.language import Rule
 from grazer.extract.pairs import NESTING
 from grazer.extract.pairs.grids import filled_children
@@ -76,34 +73,6 @@ def by_rows(table: HeadedTable) -> RecordLayout:
         texts = {row[column] for row in table.rows if column < len(row) and LETTER.search(row[column])}
         names += [finding.key] * (2 * len(texts) > len(table.rows))
     return RecordLayout(table.records, None, findings, tuple(names[:NAME_COLUMNS]))
-
-
-def with_headers(layout: RecordLayout, table: HeadedTable, trees: Sequence[Tree]) -> RecordLayout:
-    """A layout that was learned from a table's rows, with each cell's field named by its header."""
-    rows = [each for tree in trees[:MIN_ROWS] for each in regions(table.records, tree)[:MAX_LABEL]]
-
-    def spans(rule: Rule) -> list[tuple[int, int]]:
-        return [(found[0].start, found[-1].end) if (found := read(rule, row)) else (-1, -1) for row in rows]
-
-    columns = by_rows(table).findings
-    cells = {key: spans(each.rule) for key, each in columns.items() if each.role == "label"}
-    findings = {key: columns[key] for key in cells}
-    keys: dict[str, str] = {}
-    for key, finding in layout.findings.items():
-        own = spans(finding.rule) if finding.role in ("place", "address") else []
-        for header, theirs in cells.items() if own else ():
-            inside = [
-                a == b
-                for a, b in zip(own, theirs, strict=True)
-                if a[0] >= 0 and b[0] <= a[0] and a[1] <= b[1]
-            ]
-            if inside and 2 * len(inside) > sum(start >= 0 for start, _ in own):
-                is_whole = finding.role == "place" and all(inside)
-                keys |= {key: header} if is_whole else {}
-                finding = finding if finding.role == "address" else replace(finding, name=header)
-        if key not in keys:
-            findings[key] = replace(finding, whole=keys.get(finding.whole, finding.whole))
-    return replace(layout, findings=findings, names=tuple(keys.get(key, key) for key in layout.names))
 
 
 def by_columns(table: HeadedTable) -> RecordLayout:

@@ -1,0 +1,123 @@
+"""The fields within a text: what stands between the joints that most values share, and known figures.
+
+"Born 1902 in Kiel" has the joints "Born" and "in". Each part is read by a pattern, the `cut` of a rule.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from grazer.extract.from_templates.compounds import (
+    MAX_LENGTH,
+    MIN_VALUES,
+    STEADY,
+    cuts_of_citation,
+    cuts_of_measures,
+    cuts_of_reference,
+)
+
+Form = Literal[
+    "between joints", "of a list", "figure", "beside a figure", "measure", "cited title", "citation"
+]
+
+_DATE = (
+    r"\d{1,4}[-./]\d\d?[-./]\d{2,4}|\d{4}年\d+月\d+日"
+    r"|(?:\d\d?\w{0,2}\.? [^\W\d]{3,}\.?|[^\W\d]{3,}\.? \d\d?\w{0,2}),? \d{4}"
+)
+_NUMBER = r"\d+(?:[.,]\d+| \d{3}\b)*"
+_FIGURES = {
+    "Date": rf"\b({_DATE})",
+    "Time": r"\b(\d\d?:\d\d(?: ?[-–] ?\d\d?:\d\d)?(?: ?[apAP][mM]\b)?)",
+    "Year": r"(?a)\b((?:1[5-9]|20)\d\d)\b",
+    "Price": rf"(\p{{Sc}} ?{_NUMBER}|{_NUMBER} ?\p{{Sc}})",
+    "Number": r"^(?:#|(?=\d+[.)] ))(\d+)",
+}
+_WHOLE = re.compile(rf"\W*(?:{_DATE}|\W*{_NUMBER} ?\S{{0,8}}|[!-~]+)\W*")
+_BESIDE_A_FIGURE = (
+    r"^[^\W\d]+(\d.*)",
+    r"^(?:#\d+|\d+[.)]) (.+)",
+    r"^(\p{Lu}+ ?\d\S*) ",
+    r"^\p{Lu}+ ?\d\S* (.+?)(?: \(|$)",
+)
+_BRACKETS = (r"[(（]([^()（）]+)[)）]\W*$", r"^(.+?)[(（][^()（）]+[)）]\W*$")
+# The comma of a date or a number is no joint, nor is a dash or a slash within a word.
+_SIGNS = (
+    r"\n",
+    r"[|•·]",
+    r" [-–—] ",
+    r"/(?<!\d/(?=\d))",
+    r"; ",
+    r": |：",
+    r", (?!\d{4}\b)",
+    r"[，、]",
+    r"[(（]",
+    r"[)）]",
+    r"\. ",
+)
+_JOINT = re.compile("|".join([_DATE, *(f"({sign})" for sign in _SIGNS), r"(?<!\S)([^\W\d]+)(?![^\s:,])"]))
+_LIST_SIGNS = _SIGNS[:8]
+
+
+class Cut(NamedTuple):
+    pattern: str
+    form: Form
+    name: str = ""
+
+
+def cuts_of(texts: Sequence[str]) -> Iterator[Cut]:
+    """Patterns for what may be parts of these values. Not all of them will match."""
+    if 2 * sum(_WHOLE.fullmatch(text) is not None for text in texts) > len(texts):
+        return  # A date, an amount or a code is one thing.
+    for name, cut in (cuts_of_citation(texts) or cuts_of_reference(texts)).items():
+        yield Cut(cut, "cited title" if name == "Title" else "citation", name)
+    if fmean(map(len, texts)) <= MAX_LENGTH:
+        is_dated = 2 * sum(re.search(_DATE, text) is not None for text in texts) > len(texts)
+        yield from (
+            Cut(cut, "measure", name[0].upper() + name[1:]) for name, cut in cuts_of_measures(texts).items()
+        )
+        yield from (
+            Cut(cut, "figure", name)
+            for name, cut in _FIGURES.items()
+            if not (is_dated and name in ("Year", "Number"))
+        )
+        yield from (Cut(cut, "between joints") for cut in _BRACKETS)
+        yield from _between_joints(list(dict.fromkeys(texts)))
+        yield from (Cut(cut, "beside a figure") for cut in _BESIDE_A_FIGURE if not is_dated)
+
+
+def _between_joints(texts: Sequence[str]) -> Iterator[Cut]:
+    """A joint is the first, second or further use of a sign or a word, if nearly all values have that."""
+    places: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
+    for text in texts:
+        uses = Counter[str]()
+        for match in _JOINT.finditer(text):
+            if group := match.lastindex:
+                joint = _SIGNS[group - 1] if group <= len(_SIGNS) else rf"\b{match[0]}\b"
+                uses[joint] += 1
+                places[joint, uses[joint]].append(match.start() / len(text))
+    needed = max(MIN_VALUES, STEADY * len(texts))
+    # A word that some values have once more is a common word, and no joint.
+    steady = [
+        (joint, use)
+        for (joint, use), found in list(places.items())
+        if len(found) >= needed
+        and (joint in _SIGNS or not len(texts) - needed < len(places[joint, use + 1]) < needed)
+    ]
+    joints = sorted(steady, key=lambda each: fmean(places[each]))
+    lists = [
+        joint
+        for joint, use in joints
+        if joint in _LIST_SIGNS and len(texts) - needed < len(places[joint, use + 1]) < needed
+    ]
+    form: Form = "between joints"
+    if lists and lists[0] == joints[0][0]:  # Of a list, only the first members and the last have a meaning.
+        form, joints = "of a list", [(lists[0], 1), (lists[0], 2)]
+        yield Cut(f".*(?:{lists[0]})(.+)", form)
+    for joint, _ in joints[:1]:
+        yield Cut(f"^(.+?)(?:{joint}{'|$' * (form == 'of a list')})", form)
+    for (joint, use), (following, _) in pairwise([*joints, *[("", 0)] * (form != "of a list")]):
+        start = f"^(?>.*?(?:{joint})){{{use}}}" if use > 1 else f"(?:{joint})"
+        yield Cut(start + (f"(.*?)(?:{following}|$)" if following else "(.+)"), form)
