@@ -273,3 +273,9 @@ def test_another_field_that_has_one_example_is_no_second_layout():
         for at, (code, port) in enumerate(zip(CODES, ports, strict=True))
     )
     assert column_from(pages, CODES, "Code")[7] == ""
+
+
+@pytest.mark.parametrize("heading", ["Can't find your size?", "Reviews not found"])
+def test_a_notice_beside_the_record_does_not_make_its_page_missing(heading):
+    pages = detail_pages(each_code(f"<p>Code: <b>CODE</b></p><h3>{heading}</h3>"))
+    assert column_from(pages, CODES) == CODES

@@ -3,6 +3,10 @@
 import pytest
 from support.filling import column_from, detail_pages
 
+from grazer.fill.columns import Column
+from grazer.fill.writing import writer_for
+from grazer.values import style_of
+
 
 def column(texts, examples):
     pages = detail_pages(f"<dl><dt>Value<dd>{text}</dl>" for text in texts)
@@ -26,3 +30,17 @@ def test_title_case_knows_where_a_word_begins(text, cell):
 def test_a_thousands_comma_is_not_taken_for_the_list_separator():
     texts = ["red,blue", "green,pink", "teal,grey", "1,200 hues,tan"]
     assert column(texts, ["red; blue", "green; pink", "teal; grey"]) == ["1,200 hues; tan"]
+
+
+@pytest.mark.parametrize(
+    ("header", "given", "text", "cell"),
+    [
+        ("Price", ["10.50", "20.00", "30.25"], "$7.25", "7.25"),
+        ("Price", ["10.50", "20.00", "30.25"], "¥500", "¥500"),
+        ("Area (km²)", [], "250 ha", "2.5"),
+        ("Weight (kg)", [], "3 kg (empty)", None),
+    ],
+)
+def test_a_site_without_examples_loses_no_unit_or_qualifier(header, given, text, cell):
+    column = Column(header, 1, [], style_of(header, given))
+    assert writer_for(column, [], [text], [(f"${each}", each) for each in given])(text) == cell

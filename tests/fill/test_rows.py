@@ -194,3 +194,26 @@ def test_a_cell_that_all_records_share_does_not_outweigh_two_wrong_ones():
 )
 def test_digits_are_run_together_only_in_a_long_code(page, row, cell):
     assert filled_rows(listing([*EXAMPLES[1:], (page, "Shed")]), [*EXAMPLES, (row, "")])[-1][1] == cell
+
+
+@pytest.mark.parametrize(("others", "price"), [([], "$9"), ([("Fone 14", "$5"), ("Fone 14 Max", "$6")], "")])
+def test_a_longer_name_is_not_taken_where_its_added_words_tell_others_apart(others, price):
+    known = [("Lamp", "$11"), ("Desk", "$23"), ("Sofa", "$37")]
+    pages = listing([*known, *others, ("Fone 15 Max", "$9")])
+    assert filled_rows(pages, [("Name", "Price"), *known, ("Fone 15", "")])[-1][1] == price
+
+
+def test_another_edition_is_told_by_its_code():
+    books = [(name, f"97801404491{at}6", f"${at + 11}.50") for at, name in enumerate(NAMES[:5])]
+    rows = [("Title", "ISBN", "Price"), *books[:3], (NAMES[3], "9780199537822", "")]
+    assert filled_rows(listing(books), rows)[-1][2] == ""
+
+
+def test_namesakes_are_new_rows_each():
+    rows = filled_rows(listing([*BODIES, ("Io", "Main belt", "155")]), KNOWN, new_entities=True)
+    assert sorted(map(tuple, rows)) == sorted([*BODIES, ("Io", "Main belt", "155")])
+
+
+def test_a_value_that_only_one_of_two_namesakes_has_is_doubtful():
+    pages = listing([*BODIES[:5], ("Pandora", "Main belt", "")])
+    assert filled_rows(pages, [*KNOWN, ("Pandora", "", "")])[-1] == ["Pandora", "", ""]

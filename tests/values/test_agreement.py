@@ -25,6 +25,8 @@ from grazer.values.units import _pint_names, _registry, _table, unit_named
         ("Twain, Mark", "Mark Twain"),
         ("oak, ash", "Ash; Oak"),
         ("978-0-306-40615-7", "9780306406157"),
+        ("$19⁹⁹", "$19.99"),
+        ("1.299⁹⁵ €", "€1299.95"),
         ("1–2 km", "1000 to 2000 m"),
     ],
 )
@@ -37,6 +39,8 @@ def test_values_agree_across_notations(a, b):
     ("a", "b"),
     [
         ("5 km", "5 kg"),
+        ("5 kg", "5 pages"),
+        ("$19⁹⁹", "$19"),
         ("$5", "€5"),
         ("-5", "5"),
         ("100", "104"),

@@ -12,7 +12,6 @@ DATES = [("June 4, 1975", "04.06.1975"), ("May 25, 1990", "25.05.1990")]
     [
         ("Area (km²)", AREAS, "100 sq mi", "259"),
         ("Area (km²)", AREAS, "653.018 km²", "653.018"),
-        ("Area (km²)", [], "250 ha", "2.5"),
         ("Area", AREAS, "100 sq mi", "259"),
         ("Time", [("20 minutes", "20"), ("1 hour", "60")], "2h 15m", "135"),
         ("Price", PRICES, "3,50 € per kilo", "3.50"),
@@ -43,7 +42,6 @@ def test_what_the_examples_show_is_applied(header, examples, text, cell):
         ("Weight", [("2 kg", "2"), ("5 kg", "5")], "500 g"),
         ("Weight", [("2 kg", "2"), ("5 kg", "5")], "3 kg (empty)"),
         ("Users", [("12 percent", "12%"), ("7 percent", "7%")], "65.125 million"),
-        ("Area (km²)", [], "250"),
         ("Area (km²)", AREAS, "large"),
         ("Born", DATES, "06/04/1975"),
         ("Residents", [("12 people", "12"), ("7 people", "7")], "1.234 people"),
@@ -55,7 +53,7 @@ def test_a_value_unlike_the_examples_is_left_alone(header, examples, text):
 
 
 @pytest.mark.parametrize(
-    "examples", [[], [("5 km", "7 km")], [("20 minutes", "20 minutes"), ("2 hours", "2 hours")]]
+    "examples", [[("5 km", "7 km")], [("20 minutes", "20 minutes"), ("2 hours", "2 hours")]]
 )
 def test_examples_that_show_no_change_give_no_rewrite(examples):
     assert rewrite_of("Length", examples) is None

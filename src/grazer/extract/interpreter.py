@@ -14,7 +14,10 @@ from grazer.extract.pairs import NESTING, Span, labelled
 from grazer.extract.selectors import selector
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import ROOT, STRUCK, Tree
-from grazer.values.copies import copy_key
+from grazer.values.copies import exact_key
+
+# Raise this with any change to what an extractor reads, so that stored records are made again.
+VERSION = 7
 
 # A sound pattern takes microseconds. One that backtracks without end is stopped here.
 MAX_CUT_SECONDS = 0.25
@@ -200,10 +203,10 @@ def _read_field(field: FieldRule, region: Region) -> Cutting | None:
         return Cutting(text, only, field.rule, field.trust, field.by) if text else None
     weights = [(field.rule, 1 - sum(rival.weight for rival in field.rivals))]
     weights += [(rival.rule, rival.weight) for rival in field.rivals]
-    votes: dict[str, tuple[float, str, Sequence[Member], Rule]] = {}
+    votes: dict[tuple[str, ...], tuple[float, str, Sequence[Member], Rule]] = {}
     for rule, weight in weights:
         text = joined(members, rule.join) if (members := read(rule, region)) else ""
-        vote = votes.get(key := copy_key(text), (0, text, members, rule))
+        vote = votes.get(key := exact_key(text), (0, text, members, rule))
         votes[key] = (vote[0] + weight, *vote[1:])
     values = sorted((vote for vote in votes.values() if vote[1]), key=lambda vote: -vote[0])
     if not values:

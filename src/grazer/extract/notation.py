@@ -125,6 +125,8 @@ def _extractor(table: Any) -> Extractor:
     records = _rule("records", table["records"]) if "records" in table else None
     pairs = _pairs(table["pairs"]) if "pairs" in table else None
     for name, layouts in fields.items():
+        if not layouts:
+            raise _FaultError(name, "the list has no rule; write one, or delete the field")
         if not pairs and any(each.rule.dialect == "label" for each in layouts):
             raise _FaultError(name, "a label needs the extractor's pairs, which say what the labels are")
     return Extractor(table.get("pages", "*"), fields, records, table.get("table", ""), pairs)

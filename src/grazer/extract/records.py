@@ -1,6 +1,7 @@
 """What a table's extractors read from a page, with the place and the rule of each value."""
 
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -67,7 +68,7 @@ def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRe
             log.warning("An extractor of %s skipped %s: %s.", extractor.table, page.url, error)
             continue
         for (_, name), *fields in found:
-            if is_listed or not says_missing(page):
+            if is_listed or not says_missing(page, _start([name, *(each for _, each in fields)])):
                 values = {
                     column: _value(cutting, tree, (name.text, column, cutting.text) in extractor.doubted)
                     for column, cutting in fields
@@ -75,6 +76,12 @@ def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRe
                 place = page.site, page.url, page.capture_id, page.fetched, "" if is_listed else page.title
                 labels = [] if is_listed else list(islice(_labels(page), MAX_LABELS))
                 yield PageRecord(*place, number, is_listed, _value(name, tree), values, labels)
+
+
+def _start(cuttings: Sequence[Cutting]) -> int:
+    """Where the record's first shown value stands."""
+    shown = (each.members[0] for each in cuttings)
+    return min((each.start for each in shown if each.start < each.end), default=sys.maxsize)
 
 
 def _labels(page: Page) -> Iterator[str]:

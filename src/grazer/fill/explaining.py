@@ -11,11 +11,12 @@ from grazer.extract.records import PageRecord
 from grazer.fill.plan import Plan
 from grazer.fill.report import Cell, ColumnMatch
 from grazer.link.names import name_key
-from grazer.link.rows import RowLink, TableRow, has_value
+from grazer.link.rows import RowLink, TableRow
 from grazer.tables.cells import SEPARATOR
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import aliases_in
 from grazer.tables.table import Table
+from grazer.values.comparing import bears_out
 from grazer.values.copies import is_copy
 
 # A page that lists many records is explained by its first few.
@@ -144,7 +145,7 @@ def _undecided(
             *where, said.status, given, said.rule, said.url, said.confidence, said.value, said.reason
         )
     for record, _ in link.records:
-        if (value := record.values.get(column.header)) and has_value(given, value.text):
+        if (value := record.values.get(column.header)) and bears_out(value.text, given):
             return CellExplanation(
                 *where, "given", given, value.rule, record.url, value.confidence, value.rival
             )

@@ -11,8 +11,8 @@ from grazer.fill.history.shown import Shown, as_shown
 from grazer.fill.report import Status
 from grazer.fill.writing import Writer, writer_for
 from grazer.fuse.cells import CellVote, Offer, vote
-from grazer.link.rows import RowLink, has_value
-from grazer.values import agree, parse
+from grazer.link.rows import DENIED, RowLink, are_namesakes
+from grazer.values.comparing import bears_out, is_same_value
 from grazer.values.shapes import Looks, shape
 
 SAMPLE_VALUES = 200
@@ -52,8 +52,9 @@ class ReadColumn:
         for site, number in texts:
             earlier = shown.get(site, {}).get(header, {})
             pairs[site, number] = as_shown(pairs[site, number], (cell for _, cell in examples), earlier)
+        anywhere = [pair for own in pairs.values() for pair in own]
         self._writers: dict[_Field, Writer] = {
-            each: writer_for(column, pairs[each], texts[each]) for each in texts
+            each: writer_for(column, pairs[each], texts[each], anywhere) for each in texts
         }
         self._looks = {
             each: Looks(_usual(own, [text for text, _ in pairs[each]])) for each, own in texts.items()
@@ -88,8 +89,7 @@ class ReadColumn:
         agreeing = [
             each
             for each in offers
-            if has_value(given, each.text)
-            or agree(parse(given, notation), parse(each.text, notation), roughly=True)
+            if any(bears_out(text, given, notation) for text in (each.text, each.value.text))
         ]
         if outcome.winner in agreeing:
             return None
@@ -100,12 +100,15 @@ class ReadColumn:
         """Those that can be written as the column has it, and the others."""
         offers: list[Offer] = []
         unfit: list[Offer] = []
+        lacking = [record for record, _ in link.records if self._column.header not in record.values]
         for record, likelihood in link.records:
             value = record.values.get(self._column.header)
-            if value is None or any(has_value(each, value.text) for each in rejected):
+            if value is None or _is_among(value, rejected):
                 continue
             field = record.site, record.extractor
             text = self._writers[field](value.text)
+            if any(are_namesakes(record, other) for other in lacking):
+                likelihood = min(likelihood, DENIED)
             confidence = likelihood * self._confidence(value, field)
             (unfit if text is None else offers).append(Offer(text or value.text, confidence, record, value))
         return offers, unfit
@@ -117,6 +120,10 @@ class ReadColumn:
         unlike = min(map(self._examples[field].odd_shape, texts)) if value.by == "examples" else 0
         odd = min(map(self._looks[field].odd, texts))
         return float(value.confidence ** (1 + ODD_DOUBT * unlike) * (1 - ODD_PENALTY * odd))
+
+
+def _is_among(value: FieldValue, texts: Sequence[str]) -> bool:
+    return any(is_same_value(text, each.text) for text in texts for each in (value, *value.members))
 
 
 def _usual(texts: Sequence[str], examples: Sequence[str]) -> list[str]:
@@ -138,7 +145,7 @@ def _doubt(outcome: CellVote, min_confidence: float) -> str:
     if winner.value.confidence < min_confidence:
         return "the rule that gives it is not the likeliest, or has too few examples"
     if winner.confidence < winner.value.confidence / 2:
-        return "the record contradicts a given cell of the row, so it may be a namesake"
+        return "the record may be a namesake: it contradicts a given cell, or the site has two of this name"
     return f"its confidence is below {min_confidence:g}"
 
 

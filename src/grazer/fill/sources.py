@@ -8,8 +8,9 @@ from grazer.fill.decisions import Decision
 from grazer.fill.facts import CellFact, EntityFacts
 from grazer.fill.from_facts import MatchedColumn
 from grazer.fill.from_records import ReadColumn
-from grazer.link.rows import RowLink, has_value
+from grazer.link.rows import RowLink
 from grazer.tables.cells import State
+from grazer.values.comparing import bears_out
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class ColumnSources:
         rejected = [fact.written for fact in facts if fact.verdict]
         if self.read and (decision := self.read.decide(link, rejected, min_confidence)):
             quote = decision.source.quote if decision.source else ""
-            same = (fact.fact_id for fact in facts if has_value(fact.written, quote))
+            same = (fact.fact_id for fact in facts if bears_out(quote, fact.written))
             return replace(decision, fact_id=next(same, ""))
         return self.matched.decide(self._usable(facts), min_confidence) if self.matched else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from grazer.fill.columns import Column
-from grazer.values import agree, notation_of, parse, rewrite_of, write
+from grazer.values import Notation, Style, agree, notation_of, parse, rewrite_of, write
 from grazer.values.copies import is_copy
 
 Writer = Callable[[str], str | None]
@@ -18,13 +18,21 @@ _SEPARATORS = (", ", "; ", " / ", " | ", " · ", "、", ",", ";", "/", "|")
 MIN_CASED = 2
 
 
-def writer_for(column: Column, pairs: Sequence[tuple[str, str]], texts: Sequence[str]) -> Writer:
-    """`pairs` has the page's text and the cell of each example, and `texts` the field's other values."""
+def writer_for(
+    column: Column,
+    pairs: Sequence[tuple[str, str]],
+    texts: Sequence[str],
+    anywhere: Sequence[tuple[str, str]] = (),
+) -> Writer:
+    """`pairs` has the page's text and the cell of each example, and `texts` the field's other values.
+
+    `anywhere` has the column's pairs from all sites.
+    """
     copies = [(text, cell) for text, cell in pairs if is_copy(cell, text)]
     notation = notation_of(texts, fallback=notation_of(text for text, _ in pairs))
     if not pairs:
         is_stated = column.style.bare or column.style.kind in ("amount", "date")
-        return (lambda text: write(parse(text, notation), column.style, rounded=False)) if is_stated else str
+        return _styler(column.style, notation, anywhere, rounded=False) if is_stated else str
     converted = [
         (text, cell)
         for text, cell in pairs
@@ -34,8 +42,23 @@ def writer_for(column: Column, pairs: Sequence[tuple[str, str]], texts: Sequence
     if not converted or column.style.kind not in ("amount", "date"):
         return _copier(copies)
     # Examples from another source agree only roughly, and then show no more than the column's style.
-    rewrite = rewrite_of(column.header, [*copies, *converted], texts=texts)
-    return rewrite or (lambda text: write(parse(text, notation), column.style))
+    rewrite = rewrite_of(column.header, [*copies, *converted], texts)
+    return rewrite or _styler(column.style, notation, converted, rounded=True)
+
+
+def _styler(style: Style, notation: Notation, pairs: Sequence[tuple[str, str]], *, rounded: bool) -> Writer:
+    """Writes in the column's style, but drops a unit or a qualifier only where an example does."""
+    shown = [parse(text, notation) for text, _ in pairs]
+    units = {"", *(member.unit for value in shown for member in value.members)}
+    drops_qualifiers = any(value.qualifier for value in shown)
+
+    def styled(text: str) -> str | None:
+        value = parse(text, notation)
+        if not style.unit and any(member.unit not in units for member in value.members):
+            return text
+        return None if value.qualifier and not drops_qualifiers else write(value, style, rounded=rounded)
+
+    return styled
 
 
 def _titled(text: str) -> str:

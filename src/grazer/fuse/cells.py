@@ -72,7 +72,8 @@ def _weight(offer: Offer) -> float:
 
 
 def _same(one: Offer, other: Offer) -> bool:
-    """Within a site, two numbers that differ at all are two claims."""
-    if is_copy(one.text, other.text):
-        return True
-    return one.record.site != other.record.site and agree(parse(one.text), parse(other.text), roughly=True)
+    """Within a site, two numbers that differ at all are two claims. So are bare digits, as of codes."""
+    if one.record.site == other.record.site:
+        return is_copy(one.text, other.text)
+    are_bare = one.value.text.isdigit() and other.value.text.isdigit()
+    return is_copy(one.text, other.text) or agree(parse(one.text), parse(other.text), roughly=not are_bare)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from grazer.extract import from_examples, from_headers
+from grazer.extract import from_examples, from_headers, interpreter
 from grazer.extract.from_headers.portrait import Portrait
 from grazer.extract.from_headers.rows import RowsOnSite, choose_rows
 from grazer.extract.language import Extractor
@@ -151,4 +151,4 @@ _VERSION = 1000 * from_examples.VERSION + from_headers.VERSION
 _ROWS = Step("rows_on_sites", from_headers.VERSION, _rows, is_quick=True)
 _PORTRAY = Step("portraits", _VERSION, partial(_on_samples, portray))
 _MATCH = Step("matched_extractors", _VERSION, partial(_on_samples, extractors_in_gap))
-_RUN = Step("column_records", from_examples.VERSION, _run, parts=("values",))
+_RUN = Step("column_records", interpreter.VERSION, _run, parts=("values",))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from grazer.extract.records import PageRecord
 from grazer.link.names import name_key
+from grazer.link.rows import are_namesakes
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5
@@ -25,13 +26,21 @@ def others_of_the_kind(
     the kind; a record that is more like theirs than like the rows' is left out too.
     """
     refused = set(map(name_key, unlike))
-    taken = {*map(name_key, names), *(name_key(record.name.text) for record in linked), *refused}
-    things: dict[str, list[PageRecord]] = defaultdict(list)
+    taken = {*map(name_key, names), *refused}
+    named: dict[str, list[PageRecord]] = defaultdict(list)
+    for record in linked:
+        named[name_key(record.name.text)].append(record)
+    is_linked = set(map(id, linked))
+    free: dict[str, list[PageRecord]] = defaultdict(list)
     columns: dict[int, set[str]] = defaultdict(set)
     for record in records:
         columns[record.extractor].update(record.values)
-        if record.values and (key := name_key(record.name.text)) not in taken:
-            things[key].append(record)
+        if not record.values or id(record) in is_linked:
+            continue
+        rows = named.get(key := name_key(record.name.text), ())
+        if any(are_namesakes(record, each) for each in rows) if rows else key not in taken:
+            free[key].append(record)
+    things = [thing for own in free.values() for thing in _told_apart(own)]
     if not things:
         return []
     # A list that shows few of the columns is an index, or a row of related items.
@@ -42,11 +51,23 @@ def others_of_the_kind(
     other = _Kind(against) if against else None
     return [
         own
-        for own in things.values()
+        for own in things
         if any(record.name.confidence >= 0.5 and record.extractor in telling for record in own)
         and (fit := kind.fit(own)) >= MIN_FIT
         and not (other and other.fit(own) > fit)
     ]
+
+
+def _told_apart(records: Sequence[PageRecord]) -> list[list[PageRecord]]:
+    """The records of one name, by thing. Where there are several things, only one extractor's tell which."""
+    first = min(records, key=lambda record: record.is_listed)
+    things: list[list[PageRecord]] = []
+    for record in (each for each in records if each.extractor == first.extractor):
+        same = next((own for own in things if not are_namesakes(own[0], record)), None)
+        if same is None:
+            things.append(same := [])
+        same.append(record)
+    return things if len(things) > 1 else [list(records)]
 
 
 class _Kind:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grazer.extract.records import PageRecord
-from grazer.link.names import name_key, parts_of, spelled, words_of
-from grazer.values import agree, parse
-from grazer.values.copies import copy_key, is_address
+from grazer.link.names import MIN_CODE_DIGITS, name_key, parts_of, spelled, words_of
+from grazer.values.comparing import bears_out
+from grazer.values.copies import is_address, is_copy
 
 # How likely a record is the row's if its name only has more words, and is the only such.
 LONGER_NAME = 0.8
@@ -55,12 +55,11 @@ def link_rows(rows: Sequence[TableRow], records: Sequence[PageRecord]) -> list[R
     ]
 
 
-def has_value(cell: str, text: str) -> bool:
-    """Whether a page's text bears a given cell out: as a copy, as a part of it, or in another notation."""
-    ours, theirs = set(words_of(cell)), set(words_of(text))
-    if copy_key(cell) == copy_key(text) or (ours and ours <= theirs):
-        return True
-    return agree(parse(cell), parse(text), roughly=True)
+def are_namesakes(one: PageRecord, other: PageRecord) -> bool:
+    """Whether one extractor reads different values for two records, so that they are two things."""
+    return (one.site, one.extractor) == (other.site, other.extractor) and not all(
+        is_copy(value.text, other.values.get(column, value).text) for column, value in one.values.items()
+    )
 
 
 def _unspaced(name: str) -> str:
@@ -96,6 +95,7 @@ class _Site:
         claims = Counter(
             name for name, _ in {(n, rows[at].names[0]) for at, own in longer.items() for n in own}
         )
+        are_exact = sum(map(bool, same)) > sum(map(bool, longer.values()))
         own = _shared_out(rows, [self._records(names) for names in same])
         for at, row in enumerate(rows):
             if records := own[at] if same[at] else self._qualified(row):
@@ -108,7 +108,12 @@ class _Site:
                 names = {spelled(each.name.text) for each in fitting}
                 # Where the name differs too, a wrong cell is no longer taken for a slip.
                 is_denied = any(_agreement(row, each).is_denial for each in fitting)
-                if len(names) == 1 and names <= free and not is_denied:
+                is_variant = (
+                    are_exact
+                    and not any(_agreement(row, each).right for each in fitting)
+                    and any(self._marks_a_variant(name, row.names[0]) for name in longer[at])
+                )
+                if len(names) == 1 and names <= free and not is_denied and not is_variant:
                     yield at, RowLink([(record, LONGER_NAME) for record in fitting])
                 elif near := [*longer[at], *self._stem(row.names[0])]:
                     yield at, RowLink(candidates=near)
@@ -145,13 +150,30 @@ class _Site:
         """The names that have all of this one's words, in its order, and a few more."""
         if not (words := words_of(name)) or is_address(name):
             return []
-        rarest = min((self._worded.get(word, []) for word in words), key=len)
 
         def fits(other: Sequence[str]) -> bool:
             rest = iter(other)
             return len(other) <= 2 * len(words) + MAX_MORE_WORDS and all(word in rest for word in words)
 
-        return [each for each in rarest if fits(words_of(each))]
+        return [each for each in self._having(set(words)) if fits(words_of(each))]
+
+    def _marks_a_variant(self, longer: str, name: str) -> bool:
+        """Whether the words that the longer name adds tell two other records apart, as "South" does."""
+        if not (added := set(words_of(longer)) - set(words_of(name))):
+            return False
+        for other in self._having(added):
+            rest = set(words_of(other)) - added
+            if other != longer and any(
+                not added <= set(words := words_of(each)) and len(words) <= len(words_of(other))
+                for each in self._having(rest)
+            ):
+                return True
+        return False
+
+    def _having(self, words: Set[str]) -> list[str]:
+        """The names that have all these words."""
+        rarest = min((self._worded.get(word, []) for word in words), key=len, default=[])
+        return [each for each in rarest if words <= set(words_of(each))]
 
 
 def _all_words(record: PageRecord) -> set[str]:
@@ -165,7 +187,7 @@ class _Agreement(NamedTuple):
     right: int
     wrong: int
     wrong_words: int
-    """The wrong cells without a digit. Unlike a number, a word is seldom just older or in another unit."""
+    """The wrong cells that are words or long codes. Those are seldom just older or in another unit."""
 
     @property
     def is_denial(self) -> bool:
@@ -178,8 +200,8 @@ def _likelihood(agreement: _Agreement) -> float:
 
 def _agreement(row: TableRow, record: PageRecord) -> _Agreement:
     compared = [(cell, record.values[at].text) for at, cell in row.cells.items() if at in record.values]
-    wrong = [cell for cell, text in compared if not has_value(cell, text)]
-    words = sum(not any(map(str.isdigit, cell)) for cell in wrong)
+    wrong = [cell for cell, text in compared if not bears_out(text, cell)]
+    words = sum(not 0 < sum(map(str.isdigit, cell)) < MIN_CODE_DIGITS for cell in wrong)
     return _Agreement(len(compared) - len(wrong), len(wrong), words)
 
 

@@ -1,7 +1,7 @@
 """Pages that answer with status 200 and say that there is no such page."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from grazer.records import Mark, Page
 
@@ -18,13 +18,18 @@ _NOTICE = re.compile(
 _TITLE_PART = re.compile(r"\s+[-|–—·:]\s+")
 
 
-def says_missing(page: Page) -> bool:
-    """Whether a part of its title, or one of its first headings, is such a notice."""
-    headings = (page.text[block.start : block.end] for block in page.blocks if block.marks & Mark.HEADING)
+def says_missing(page: Page, before: int) -> bool:
+    """Whether a part of its title is such a notice, or one of its first headings up to this offset.
+
+    What such a page suggests instead comes after the notice. A later one is about something else, as
+    "Reviews not found" is.
+    """
+    blocks = takewhile(lambda block: block.start <= before, page.blocks)
+    headings = (page.text[block.start : block.end] for block in blocks if block.marks & Mark.HEADING)
     texts = [*_TITLE_PART.split(page.title), *islice(headings, 3)]
     return any(len(text) <= MAX_NOTICE_LENGTH and _NOTICE.search(text) and _is_plain(text) for text in texts)
 
 
 def _is_plain(text: str) -> bool:
-    """A bug's title that says what was not found has a number, a quotation or a symbol."""
-    return not re.search(r"[\d\"“`_(/]|::", text.replace("404", ""))
+    """A bug's title that says what was not found has a number, a quotation or a symbol. An advert asks."""
+    return not re.search(r"[\d\"“`_(/?]|::", text.replace("404", ""))

@@ -15,7 +15,7 @@ _OPTIONAL = re.compile(
 )
 
 
-class _Characters(dict[int, str]):
+class Characters(dict[int, str]):
     """A table for `str.translate` that fills as characters are met."""
 
     def __init__(self, replacement: Callable[[str], str]) -> None:
@@ -34,8 +34,8 @@ def fold_character(character: str) -> str:
     return normalize("NFC", _OPTIONAL.sub("", normalize("NFKD", character).casefold().lower()))
 
 
-_FOLDED = _Characters(fold_character)
-_SPACED = _Characters(lambda each: each if each.isalnum() or category(each) in ("Mn", "Mc") else " ")
+_FOLDED = Characters(fold_character)
+_SPACED = Characters(lambda each: each if each.isalnum() or category(each) in ("Mn", "Mc") else " ")
 
 
 def fold(text: str) -> str:

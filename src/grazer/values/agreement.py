@@ -78,6 +78,8 @@ def _same_amount(a: Value, x: float, b: Value, y: float, roughly: bool) -> bool:
         # Each may have been rounded from the same true amount.
         rounding = (a.step * first.factor + b.step * second.factor) / 2
         x, y = in_base_units(x, a.unit), in_base_units(y, b.unit)
+    elif (first or second) and a.unit and b.unit:
+        return False  # A measure is no count: 5 kg are not 5 pages.
     else:
         rounding = max(a.step, b.step) / 2
     size = max(abs(x), abs(y))

@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from grazer.values.numerals import MINUS, NUMERAL, read_numeral, scaled
 from grazer.values.units import Unit, unit_named
@@ -26,6 +29,8 @@ _RANGE_HINT = re.compile(rf"[{MINUS}—]| (?:to|bis|[au]nd) ")
 _SECOND_PART = re.compile(r" ?([^0-9 ]+)[ -]?([0-9].*)")
 # A telephone or part number, such as 246-9900.
 _HYPHENATED = re.compile("[0-9]{3,}-[0-9]+|[0-9]+-[0-9]{3,}")
+# Shops raise the cents: $19⁹⁹.
+_RAISED_CENTS = re.compile("([^0-9]*)([0-9]{1,3}(?:[.,][0-9]{3})*|[0-9]+)[.,]?([⁰¹²³⁴-⁹]{2})([^0-9]*)")
 _DECADE = re.compile("[12][0-9]{2}0s")
 _PADDING = re.compile("^0(?=[0-9])")
 FEET_AND_INCHES = re.compile("([4-7])-([0-9]|1[01])")
@@ -52,6 +57,10 @@ def read_amount(text: str, notation: Notation) -> list[Value]:
         return [
             Value("quantity", text, number=60 * int(time[1] or 0) + int(time[2] or 0), unit="min", step=1)
         ]
+    if not text.isascii() and (cents := _RAISED_CENTS.fullmatch(text)):
+        lowered = f"{cents[1]}{re.sub('[.,]', '', cents[2])}.{normalize('NFKC', cents[3])}{cents[4]}"
+        if prices := [each for each in read_amount(lowered, Notation(".")) if each.type == "money"]:
+            return [replace(each, text=text) for each in prices]
     if not notation.unit and _HYPHENATED.fullmatch(text):
         return []
     if (match := AMOUNT.fullmatch(text)) and not match["tail"]:

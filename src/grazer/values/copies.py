@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
+from grazer.text.normal import Characters
+
 SEPARATORS = ";,|/·、，；•&"
 
 _LOOK_ALIKES = {"'": "’‘`´", '"': "“”„", "-": "‐‑–—−", " ": SEPARATORS}
@@ -14,15 +16,13 @@ _FILE_ENDING = re.compile(r"(?:/index\.(?:html?|php)|\.html?|/+)(?=$|#)")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 
 
-class _Plain(dict[int, str]):
-    """A table for `str.translate` that keeps a text's length, and fills as characters are met."""
-
-    def __missing__(self, code: int) -> str:
-        plain = unicodedata.normalize("NFKC", chr(code)).lower()
-        return self.setdefault(code, " " if plain.isspace() else plain if len(plain) == 1 else chr(code))
+def _plain(character: str) -> str:
+    plain = unicodedata.normalize("NFKC", character).lower()
+    return " " if plain.isspace() else plain if len(plain) == 1 else character
 
 
-_PLAIN = _Plain({ord(sign): plain for plain, signs in _LOOK_ALIKES.items() for sign in signs})
+_PLAIN = Characters(_plain)
+_PLAIN.update({ord(sign): plain for plain, signs in _LOOK_ALIKES.items() for sign in signs})
 
 
 def blanked(text: str) -> str:
@@ -38,11 +38,14 @@ def copy_key(text: str) -> str:
     return blanked(text).replace(" ", "").rstrip(".") or text
 
 
+@lru_cache(maxsize=2**16)
+def exact_key(text: str) -> tuple[str, ...]:
+    """Equal for copies. A separator between digits is part of a number, so there it counts."""
+    return copy_key(text), *(() if is_address(text) else _DIGITS.findall(blanked(text)))
+
+
 def is_copy(cell: str, text: str) -> bool:
-    """A separator between digits is part of a number, so there it counts."""
-    return copy_key(cell) == copy_key(text) and (
-        is_address(cell) or _DIGITS.findall(blanked(cell)) == _DIGITS.findall(blanked(text))
-    )
+    return copy_key(cell) == copy_key(text) and exact_key(cell) == exact_key(text)
 
 
 def is_address(text: str) -> bool:

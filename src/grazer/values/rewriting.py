@@ -42,21 +42,13 @@ class Rewrite:
         return cells.pop() if len(cells) == 1 else None
 
 
-def rewrite_of(
-    header: str, examples: Sequence[tuple[str, str]], label: str = "", texts: Iterable[str] = ()
-) -> Rewrite | None:
+def rewrite_of(header: str, examples: Sequence[tuple[str, str]], texts: Iterable[str] = ()) -> Rewrite | None:
     """The change that turns each example's page text into its cell; None if there is none.
 
-    `label` and `texts` are the field's on the pages, which help to settle its notation. Without
-    examples, amounts are put in the unit that the header names.
+    `texts` are the field's other values on the pages, which help to settle its notation.
     """
-    known = notation_of([*(text for text, _ in examples), *texts], label)
+    known = notation_of([*(text for text, _ in examples), *texts])
     cells = [cell for _, cell in examples]
-    if not examples:
-        style = style_of(header, ())
-        unit = Value("quantity", "", number=1, unit=style.unit)
-        forms = frozenset({(_measure(unit, style), False)})
-        return Rewrite([_Way(known, style, rounded=False)], forms) if style.bare else None
 
     def score(way: _Way) -> int:
         return sum((way(text) or "").split() == cell.split() for text, cell in examples)
