@@ -43,7 +43,7 @@ def follow(tutorial, web):
     with serving(web) as proxy:
         for line in "".join(blocks(tutorial, "sh")).splitlines():
             _, *words = shlex.split(line)
-            words += ["--proxy", proxy, "--delay", "0"] if words[0] == "crawl" else []
+            words += ["--proxy", proxy, "--delay", "0"] if words[0] == "crawl" or "--from" in words else []
             words += ["--workers", "1"] if words[0] in ("fill", "relate") else []
             result = CliRunner().invoke(cli, words, catch_exceptions=False)
             assert (result.exit_code, bool(result.stdout)) == (0, True), f"{line}\n{result.output}"

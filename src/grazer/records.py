@@ -102,6 +102,12 @@ class Datum(Struct, frozen=True, array_like=True, gc=False):
     end: int
 
 
+Span = tuple[int, int]
+"""Where something starts and ends in a text."""
+
+# More likely right than wrong. A value below it is not written, and a rule or match below it is not used.
+LIKELY = 0.5
+
 Media = Literal["html", "pdf", "text"]
 
 

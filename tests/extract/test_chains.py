@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.pages import page_of
 
-from grazer.extract.selectors.axes import Evaluation
+from grazer.extract.selectors.axes import SelectorRun
 from grazer.extract.selectors.chains import compile_chain
 from grazer.extract.selectors.css import css_to_xpath
 from grazer.extract.selectors.xpath import compile_xpath
@@ -27,4 +27,4 @@ def test_a_chain_selects_what_its_xpath_does(markup, anchor, chains, is_text):
     tree, css = Tree(page_of(markup)), anchor + " ".join(chains) + "::text" * is_text
     fast, (slow, _) = compile_chain(css), compile_xpath(css_to_xpath(css))
     for record in range(min(3, len(tree.nodes))):
-        assert fast(Evaluation(tree, None), record) == slow(Evaluation(tree, None), record)
+        assert fast(SelectorRun(tree, None), record) == slow(SelectorRun(tree, None), record)

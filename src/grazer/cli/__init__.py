@@ -54,12 +54,12 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="grazer")
 def grazer() -> None:
-    """Turn a few reference texts and a spreadsheet into a large, sourced knowledge base.
+    """Fill a spreadsheet from websites, with the archived page behind every cell.
 
     \b
     grazer demo
-    grazer run kb https://example.org/ --seeds table.csv --reference texts/
-    grazer fill kb table.csv -o filled.csv
+    grazer fill kb table.csv -o filled.csv --from https://shop.example/
+    grazer extract kb https://shop.example/ -o products.xlsx
     """
 
 

@@ -14,6 +14,7 @@ from grazer.extract.pairs import NESTING, Span, labelled
 from grazer.extract.selectors import selector
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import ROOT, STRUCK, Tree
+from grazer.records import LIKELY
 from grazer.values.copies import exact_key
 
 # Raise this with any change to what an extractor reads, so that stored records are made again.
@@ -189,7 +190,7 @@ def _read_layouts(layouts: Sequence[FieldRule], region: Region) -> Cutting | Non
     """The first value that is more likely right than not, or else the first at all."""
     doubtful = None
     for layout in layouts:
-        if (cutting := _read_field(layout, region)) and cutting.confidence >= 0.5:
+        if (cutting := _read_field(layout, region)) and cutting.confidence >= LIKELY:
             return cutting
         doubtful = doubtful or cutting
     return doubtful

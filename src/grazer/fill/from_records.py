@@ -12,6 +12,7 @@ from grazer.fill.report import Status
 from grazer.fill.writing import Writer, writer_for
 from grazer.fuse.cells import CellVote, Offer, vote
 from grazer.link.rows import DENIED, RowLink, are_namesakes
+from grazer.records import LIKELY
 from grazer.values.comparing import bears_out, is_same_value
 from grazer.values.shapes import Looks, shape
 
@@ -83,7 +84,7 @@ class ReadColumn:
     def check(self, link: RowLink, given: str) -> Decision | None:
         """For a given cell: what the pages say, if they are sure of something else."""
         offers, _ = self._offers(RowLink([(record, 1) for record, _ in link.records]), ())
-        if not offers or (outcome := vote(offers, self._originals)).confidence < 0.5:
+        if not offers or (outcome := vote(offers, self._originals)).confidence < LIKELY:
             return None
         notation = self._column.style.notation
         agreeing = [

@@ -19,6 +19,7 @@ from grazer.fill.summary import best_to_give, tally
 from grazer.link.kinds import others_of_the_kind
 from grazer.link.names import name_key
 from grazer.link.rows import RowLink, TableRow, link_rows
+from grazer.records import LIKELY
 from grazer.tables.layout import Layout
 from grazer.tables.seeds import attributes_of, seed_id
 from grazer.tables.table import Table
@@ -27,8 +28,7 @@ from grazer.values import style_of
 from grazer.values.labels import with_unit
 from grazer.values.units import unit_named
 
-# A value that is more likely wrong than right is not written.
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = LIKELY
 # The user wants one value to a cell if they gave only one this often where the pages have several.
 MIN_SINGLED_OUT = 2
 

@@ -10,6 +10,7 @@ from grazer.fill.matching import likeliest
 from grazer.fill.report import Cell, ColumnMatch
 from grazer.fill.sources import ColumnSources
 from grazer.link.rows import RowLink
+from grazer.records import LIKELY
 from grazer.tables.cells import state_of
 
 SAMPLES = 3
@@ -79,7 +80,7 @@ def _no_match(source: ColumnSources, subjects: Sequence[Subject], links: Sequenc
     if not (examples := source.column.examples(subjects)):
         return "it has no given cell, and no field surely means what its header says"
     cells = [cell for _, cell in examples]
-    if chance.trust(cells, len(cells), USUAL_FIELDS, 0) < 0.5:
+    if chance.trust(cells, len(cells), USUAL_FIELDS, 0) < LIKELY:
         return "its given cells are so few or so common that chance would explain any match"
     if any(link.records for link in links) and not any(links[row].records for row, _ in examples):
         return "none of the rows that give it was found on a page"

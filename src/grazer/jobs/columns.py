@@ -8,7 +8,7 @@ from functools import partial
 import pyarrow as pa
 
 from grazer.extract import from_examples
-from grazer.extract.from_examples.additions import additions, is_news
+from grazer.extract.from_examples.additions import Additions, additions
 from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.from_examples.sample import MAX_SEARCHED_SITES, choose_pages
 from grazer.extract.language import Extractor
@@ -47,7 +47,7 @@ class _HeadStart:
 
     key = ""
 
-    def __init__(self, added: Lesson | None = None, learned: Stored | None = None) -> None:
+    def __init__(self, added: Additions | None = None, learned: Stored | None = None) -> None:
         self.added, self.learned = added, learned
 
 
@@ -80,7 +80,7 @@ def pinned_extractors(folder: Folder, table: str) -> list[Extractor]:
 def read_in_memory(
     lesson: Lesson, pinned: Sequence[Extractor], pages: Iterable[Page]
 ) -> tuple[list[Extractor], list[PageRecord]]:
-    """The same for pages at hand, with nothing stored."""
+    """Learn a table's extractors on these pages and run them, storing nothing."""
     sites, taught = SitesAtHand(by_site(pages), lesson.names, lesson.by_address), {}
     for site, own in sites.pages.items():
         chosen = choose_pages(lesson, own, insists=True)
@@ -121,11 +121,11 @@ def _learn(
     found: dict[str, list[Extractor]] = {}
     if start.added and start.learned:
         known = {site: own for _, site, own in column_files.extractors_in([start.learned])}
-        homes = _samples(files, len(urls), partial(choose_pages, start.added, insists=False, other_pages=0))
+        homes = _samples(files, len(urls), start.added.choose_pages)
         found = {
             site: known.get(site, [])
             for site in urls
-            if not is_news(start.added, known.get(site, []), homes[site])
+            if not start.added.are_news(known.get(site, []), homes[site])
         }
     if len(found) < len(urls):
         samples = _samples(files, len(urls), partial(choose_pages, lesson, insists=insists))

@@ -12,6 +12,7 @@ from grazer.extract.language import Extractor
 from grazer.extract.learning import in_place_of
 from grazer.extract.notation import dumps, loads
 from grazer.extract.records import PageRecord
+from grazer.jobs.columns import pinned_extractors
 from grazer.jobs.refit import in_force
 from grazer.options import StrPath
 from grazer.store.column_files import stored_extractors, stored_records
@@ -103,6 +104,5 @@ def _shown(folder: Folder, table: str) -> str:
         for number, extractor in enumerate(own):
             stored[repr(extractor)] = extractor
             read[repr(extractor)] += records[site, number]
-    pinned = loads(text) if (text := pinned_texts(folder).get(table)) else []
-    shown = in_place_of(in_force(folder, table, pinned), list(stored.values()))
+    shown = in_place_of(in_force(folder, table, pinned_extractors(folder, table)), list(stored.values()))
     return dumps(shown, [remarks_on(each, read[repr(each)]) if repr(each) in read else {} for each in shown])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from grazer.errors import NotFoundError
-from grazer.extract.paper.infobox import host_of, is_on_host, read_article
+from grazer.extract.paper.infobox import is_on_host, read_article, wiki_host
 from grazer.jobs.pages import Shard, page_files
 from grazer.jobs.stages import Job, Step
 from grazer.schemas import SEEDS
@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def import_infoboxes(job: Job, shards: Sequence[Shard], host: str) -> None:
-    host = host_of(host)
+    host = wiki_host(host)
     site = site_of(f"//{host}")
     files = page_files(shard for shard in shards if site in shard.sites)
     if not files:

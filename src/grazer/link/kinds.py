@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from grazer.extract.records import PageRecord
 from grazer.link.names import name_key
 from grazer.link.rows import are_namesakes
+from grazer.records import LIKELY
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5
@@ -52,7 +53,7 @@ def others_of_the_kind(
     return [
         own
         for own in things
-        if any(record.name.confidence >= 0.5 and record.extractor in telling for record in own)
+        if any(record.name.confidence >= LIKELY and record.extractor in telling for record in own)
         and (fit := kind.fit(own)) >= MIN_FIT
         and not (other and other.fit(own) > fit)
     ]

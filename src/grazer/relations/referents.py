@@ -32,7 +32,7 @@ class Referent:
     """Whether the sentence has a pronoun or a description in its place."""
 
 
-def name_key(name: str) -> str:
+def referent_key(name: str) -> str:
     """Alike for "U.S." and "US", and for "Acme" and "Acme Corp"."""
     words = normal(name.replace(".", "")).split()
     while len(words) > 1 and words[-1] in LEGAL_FORMS:
@@ -43,7 +43,7 @@ def name_key(name: str) -> str:
 def keys_of(typed: str) -> list[str]:
     """The keys that a node of this name or phrase may have."""
     countries = filter(None, (country_named(typed, language) for language in ("en", "de")))
-    return [" ".join(typed.lower().split()), normal(typed), *map(name_key, (typed, *countries))]
+    return [" ".join(typed.lower().split()), normal(typed), *map(referent_key, (typed, *countries))]
 
 
 class Referents:
@@ -139,8 +139,8 @@ class Referents:
         if self._arguments.is_german:
             text = self._nominative(text, first, last, argument)
         if country := country_named(text, language):
-            return Referent(country, name_key(country), "name", "place")
-        key = name_key(text)
+            return Referent(country, referent_key(country), "name", "place")
+        key = referent_key(text)
         if key != normal(text.replace(".", "")):
             type = "company"
         longer = self._by_short_form.get(key, {})

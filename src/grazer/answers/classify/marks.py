@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grazer.errors import UsageError
+from grazer.records import Span
 from grazer.relations.graph import graph_of
 from grazer.relations.paths import path_between
 from grazer.relations.sentences import Sentence
@@ -13,8 +14,6 @@ MAX_SENTENCE_LENGTH = 5000
 
 _MARK = re.compile(r"(</?e[12]>)", re.IGNORECASE)
 _ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

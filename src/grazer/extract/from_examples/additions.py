@@ -1,12 +1,15 @@
 """Whether the cells that a table has gained tell a site's extractors anything new."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grazer.extract.from_examples.fields import MAX_TESTED, is_hit, is_named
 from grazer.extract.from_examples.lesson import Example, Lesson
+from grazer.extract.from_examples.sample import MAX_EXAMPLES, likeliest_pages
 from grazer.extract.from_examples.sightings import Finder
 from grazer.extract.interpreter import Cutting, is_for, run
 from grazer.extract.language import Extractor
@@ -15,11 +18,55 @@ from grazer.extract.tree import Tree
 from grazer.records import Page
 
 
-def additions(earlier: Lesson, lesson: Lesson) -> Lesson | None:
-    """The lesson with only its new cells.
+class _Record(NamedTuple):
+    name: str
+    fields: dict[str, Cutting]
+    page: Finder
 
-    None if anything else has changed, or if a column had so few examples that each one more counts.
-    """
+
+class Additions(Struct, frozen=True):
+    earlier: Lesson
+    added: tuple[Example, ...]
+    """With only their new cells."""
+
+    def choose_pages(self, pages: Iterable[Page]) -> set[str]:
+        """The capture ids of the site's pages that `are_news` needs."""
+        return likeliest_pages(replace(self.earlier, examples=(*self.added, *self._tried)), pages)
+
+    def are_news(self, extractors: Sequence[Extractor], pages: Sequence[Page]) -> bool:
+        """Whether a row's page shows an added cell that the extractors do not read there beyond doubt.
+
+        A column that many examples on this site did not teach is not taught by one more.
+        """
+        finders = [Finder(Tree(page)) for page in pages]
+        try:
+            records = list(_records(extractors, finders))
+        except SelectorError:
+            return True
+
+        def homes_of(example: Example) -> list[Finder]:
+            own = [each.page for each in _own(example, records)]
+            return own or [each for each in finders if any(map(each.may_have, example.names))]
+
+        read = {column for extractor in extractors for column in extractor.fields}
+        tried = Counter(column for each in self._tried if homes_of(each) for column in each.cells)
+        for example in self.added:
+            own, homes = _own(example, records), homes_of(example)
+            for column, cell in example.cells.items():
+                readings = (each.fields[column] for each in own if column in each.fields)
+                is_known = any(is_hit(cell, each.text) and not each.rival for each in readings)
+                is_hopeless = column not in read and tried[column] >= MAX_TESTED
+                if not (is_known or is_hopeless) and any(home.sightings(cell) for home in homes):
+                    return True
+        return False
+
+    @property
+    def _tried(self) -> tuple[Example, ...]:
+        return self.earlier.examples[:MAX_EXAMPLES]
+
+
+def additions(earlier: Lesson, lesson: Lesson) -> Additions | None:
+    """None if anything else has changed, or if a column had so few examples that each one more counts."""
     old, new = ({each.names: each.cells for each in own.examples} for own in (earlier, lesson))
     if replace(earlier, examples=()) != replace(lesson, examples=()) or not all(
         cells.items() <= new.get(names, {}).items() for names, cells in old.items()
@@ -29,36 +76,16 @@ def additions(earlier: Lesson, lesson: Lesson) -> Lesson | None:
     columns = {column for cells in added.values() for column in cells}
     if any(sum(column in cells for cells in old.values()) < MAX_TESTED for column in columns):
         return None
-    return replace(lesson, examples=tuple(Example(*each) for each in added.items() if each[1]))
+    examples = tuple(Example(names, cells) for names, cells in added.items() if cells)
+    return Additions(earlier, examples) if len(examples) <= MAX_EXAMPLES else None
 
 
-def is_news(added: Lesson, extractors: Sequence[Extractor], pages: Sequence[Page]) -> bool:
-    """Whether the row's pages show an added cell that the extractors do not read from them beyond doubt."""
-    finders = [Finder(Tree(page)) for page in pages]
-    for example in added.examples:
-        try:
-            readings, homes = _readings(example, extractors, finders)
-        except SelectorError:
-            return True
-        homes = homes or [each for each in finders if any(map(each.may_have, example.names))]
-        for column, cell in example.cells.items():
-            is_read = any(is_hit(cell, each.text) and not each.rival for each in readings[column])
-            if not is_read and any(home.sightings(cell) for home in homes):
-                return True
-    return False
-
-
-def _readings(
-    example: Example, extractors: Sequence[Extractor], finders: Sequence[Finder]
-) -> tuple[dict[str, list[Cutting]], list[Finder]]:
-    """By column, what the extractors read for the example's row, and the pages that they read it from."""
-    readings: dict[str, list[Cutting]] = defaultdict(list)
-    homes = []
+def _records(extractors: Sequence[Extractor], finders: Sequence[Finder]) -> Iterator[_Record]:
     for finder in finders:
         for extractor in (each for each in extractors if is_for(each, finder.tree.page.url)):
             for _, fields in run(extractor, finder.tree):
-                if any(is_named(name, next(iter(fields.values())).text) for name in example.names):
-                    homes.append(finder)
-                    for column, cutting in fields.items():
-                        readings[column].append(cutting)
-    return readings, homes
+                yield _Record(next(iter(fields.values())).text, fields, finder)
+
+
+def _own(example: Example, records: Sequence[_Record]) -> list[_Record]:
+    return [each for each in records if any(is_named(name, each.name) for name in example.names)]

@@ -27,6 +27,7 @@ from grazer.extract.from_examples.signs import Group, header_likeness, signs_of
 from grazer.extract.interpreter import Region
 from grazer.extract.language import TEXT, FieldRule, Rival, Rule
 from grazer.extract.selectors import Dialect
+from grazer.records import LIKELY
 from grazer.text.normal import normal
 from grazer.values.copies import copy_key, is_copy
 from grazer.values.shapes import shape
@@ -83,7 +84,7 @@ def learn_field(field: Field) -> tuple[FieldRule, ...]:
             text_of(field.reader.read(best.candidates[0], each)) not in ("", text)
             for each, text in explained.items()
         ]
-        if (trust := _trust(best, field) * (1 - fmean(others or [0]))) < 0.5:
+        if (trust := _trust(best, field) * (1 - fmean(others or [0]))) < LIKELY:
             break
         layouts.append(_field_rule(ranked, field.given, trust))
         explained |= {

@@ -18,15 +18,26 @@ OTHER_PAGES = 100
 MAX_SEARCHED_SITES = 20
 
 
-def choose_pages(
-    lesson: Lesson, pages: Iterable[Page], *, insists: bool, other_pages: int = OTHER_PAGES
-) -> set[str]:
+def choose_pages(lesson: Lesson, pages: Iterable[Page], *, insists: bool) -> set[str]:
     """The capture ids of the pages that the examples are likeliest to be on, and of a fair sample of others.
 
     There are none if no example's name is in any text, unless the caller `insists` on a closer look.
     """
     if not lesson.examples:
         return set()
+    homes, others = _ranked(lesson, pages)
+    chosen = {own[0] for own in homes[: 3 * MAX_EXAMPLES]}
+    chosen |= {id for own in homes[:MAX_EXAMPLES] for id in own[:PAGES_AN_EXAMPLE]}
+    return {*chosen, *others[:OTHER_PAGES]} if chosen or insists else chosen
+
+
+def likeliest_pages(lesson: Lesson, pages: Iterable[Page]) -> set[str]:
+    """The capture id of the one page that each example is likeliest to be on."""
+    return {own[0] for own in _ranked(lesson, pages)[0]}
+
+
+def _ranked(lesson: Lesson, pages: Iterable[Page]) -> tuple[list[list[str]], list[str]]:
+    """The pages that name each example which any does, best first; and all pages in a fair order."""
     names = [(name, at) for at, example in enumerate(lesson.examples) for name in example.names]
     addresses = {copy_key(name): at for name, at in names} if lesson.by_address else {}
     search = AhoCorasick([name.lower() for name, _ in names])
@@ -47,8 +58,5 @@ def choose_pages(
                 len(name) / len(title) if name and name.lower() in title else 0 for name in example.names
             )
             homes[at].append((cells + 2 * (titled > 0) + titled, page.capture_id))
-    chosen = {id for at in sorted(homes)[: 3 * MAX_EXAMPLES] for _, id in sorted(homes[at])[-1:]}
-    chosen |= {id for at in sorted(homes)[:MAX_EXAMPLES] for _, id in sorted(homes[at])[-PAGES_AN_EXAMPLE:]}
-    if chosen or insists:
-        chosen |= {id for _, id in sorted(others)[:other_pages]}
-    return chosen
+    ranked = [[id for _, id in sorted(homes[at], reverse=True)] for at in sorted(homes)]
+    return ranked, [id for _, id in sorted(others)]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from grazer.extract.paper.patterns import TagLayout
-from grazer.extract.paper.records import ExtractedPair, FactMention, Span
+from grazer.extract.paper.records import ExtractedPair, FactMention
+from grazer.records import Span
 
 # Text longer than this is a sentence that happens to stand where a label would.
 MAX_LABEL_LENGTH = 80

@@ -30,13 +30,13 @@ class Article:
     facts: Sequence[tuple[str, str]]
 
 
-def host_of(host_or_url: str) -> str:
+def wiki_host(host_or_url: str) -> str:
     return urlsplit(host_or_url if "//" in host_or_url else f"//{host_or_url}").netloc.lower()
 
 
 def is_on_host(url: str, host: str) -> bool:
     """Whether the URL is on this host or on one below it."""
-    return f".{host_of(url)}".endswith(f".{host_of(host)}")
+    return f".{wiki_host(url)}".endswith(f".{wiki_host(host)}")
 
 
 def read_article(page: Page) -> Article | None:

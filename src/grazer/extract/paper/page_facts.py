@@ -6,9 +6,9 @@ from functools import cached_property
 from grazer.extract.paper.corroboration import Corroborator, beyond_chance
 from grazer.extract.paper.extraction import PairExtractor
 from grazer.extract.paper.patterns import TagLayout
-from grazer.extract.paper.records import ExtractedPair, FactMention, PaperFact, PaperSighting, Span, Words
+from grazer.extract.paper.records import ExtractedPair, FactMention, PaperFact, PaperSighting, Words
 from grazer.extract.paper.rules import Rules
-from grazer.records import Page
+from grazer.records import Page, Span
 
 
 class KnownFacts:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from grazer.extract.paper.records import Span
-from grazer.records import Mark, Page
+from grazer.records import Mark, Page, Span
 
 # Inexact, because one stray <br> or <b> in a row must not break a table.
 MIN_TAG_SIMILARITY = 0.8

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Span = tuple[int, int]
+from grazer.records import Span
+
 Words = tuple[str, ...]
 
 

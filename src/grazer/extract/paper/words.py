@@ -5,7 +5,8 @@ from array import array
 from collections import defaultdict
 from functools import lru_cache
 
-from grazer.extract.paper.records import Span, Words
+from grazer.extract.paper.records import Words
+from grazer.records import Span
 from grazer.text.normal import fold
 
 # A number is one word. Words match in any order, and 1.5 must not match 5.1.

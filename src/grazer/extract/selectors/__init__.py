@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Literal
 
-from grazer.extract.selectors.axes import Evaluation
+from grazer.extract.selectors.axes import SelectorRun
 from grazer.extract.selectors.chains import compile_chain
 from grazer.extract.selectors.columns import under_header
 from grazer.extract.selectors.css import css_to_xpath
@@ -22,13 +22,13 @@ Dialect = Literal["css", "xpath", "data", "column", "label"]
 
 @dataclass(frozen=True, slots=True)
 class Selector:
-    find: Callable[[Evaluation, int], list[int]]
+    find: Callable[[SelectorRun, int], list[int]]
     attribute: str | None = None
     """The attribute that it ends in, as "a::attr(href)" and "a/@href" do."""
 
     def select(self, tree: Tree, record: int, limit: int | None = None) -> list[int]:
         """The nodes in page order. Looking forward stops at `limit`, where the next record starts."""
-        return self.find(Evaluation(tree, limit), record)
+        return self.find(SelectorRun(tree, limit), record)
 
 
 @lru_cache(maxsize=2**15)
@@ -45,7 +45,7 @@ def selector(dialect: Dialect, text: str) -> Selector:
     return Selector(*compile_xpath(css_to_xpath(text) if dialect == "css" else text))
 
 
-def _in_data(keys: list[str], scope: Evaluation, record: int) -> list[int]:
+def _in_data(keys: list[str], scope: SelectorRun, record: int) -> list[int]:
     """From the record if that is an item of the data, and else from the top."""
     tree = scope.tree
     nodes = [record if tree.is_data(record) else tree.data_root]

@@ -18,8 +18,8 @@ class SelectorError(ValueError):
     """A selector cannot be read, or takes too long."""
 
 
-class Evaluation:
-    """What one evaluation of a selector may look at, and how much work it has left."""
+class SelectorRun:
+    """What one run of a selector may look at, and how much work it has left."""
 
     __slots__ = ("budget", "limit", "tree")
 
@@ -34,7 +34,7 @@ class Evaluation:
             raise SelectorError("it visits the page's elements too many times")
 
 
-Axis = Callable[[Evaluation, int, str], Iterable[int]]
+Axis = Callable[[SelectorRun, int, str], Iterable[int]]
 """From a node and a test, which is a tag, "*", `ANY_TEXT` or `ANY_NODE`."""
 
 
@@ -44,7 +44,7 @@ def passes(tree: Tree, node: int, test: str) -> bool:
     return test in ("*", ANY_NODE) or tree.nodes[node].tag == test
 
 
-def _child(scope: Evaluation, node: int, test: str) -> Sequence[int]:
+def _child(scope: SelectorRun, node: int, test: str) -> Sequence[int]:
     tree = scope.tree
     if test == ANY_NODE:
         return sorted([*tree.elements_in(node), *tree.texts_in(node)], key=tree.order)
@@ -66,14 +66,14 @@ def _between(tree: Tree, elements: range, blocks: range, test: str) -> Iterable[
     )
 
 
-def _descendant(scope: Evaluation, node: int, test: str) -> Iterable[int]:
+def _descendant(scope: SelectorRun, node: int, test: str) -> Iterable[int]:
     if node >= TEXT:
         return ()
     element = scope.tree.nodes[node]
     return _between(scope.tree, range(node + 1, element.stop), range(element.first, element.last), test)
 
 
-def _following(scope: Evaluation, node: int, test: str) -> Iterable[int]:
+def _following(scope: SelectorRun, node: int, test: str) -> Iterable[int]:
     tree, limit = scope.tree, scope.limit
     stop, last = tree.nodes[ROOT].stop, tree.nodes[ROOT].last
     if limit is not None:
@@ -83,14 +83,14 @@ def _following(scope: Evaluation, node: int, test: str) -> Iterable[int]:
     )
 
 
-def _preceding(scope: Evaluation, node: int, test: str) -> Iterable[int]:
+def _preceding(scope: SelectorRun, node: int, test: str) -> Iterable[int]:
     tree = scope.tree
     above, start = set(tree.lineage(node)), tree.first_element_after(node) if node >= TEXT else node
     before = _between(tree, range(start)[::-1], range(tree.block_range(node)[0])[::-1], test)
     return (each for each in before if each not in above)
 
 
-def _following_sibling(scope: Evaluation, node: int, test: str) -> Iterable[int]:
+def _following_sibling(scope: SelectorRun, node: int, test: str) -> Iterable[int]:
     tree = scope.tree
     siblings = _child(scope, tree.parent(node), test) if tree.parent(node) >= 0 else ()
     stop = (
@@ -101,7 +101,7 @@ def _following_sibling(scope: Evaluation, node: int, test: str) -> Iterable[int]
     return map(siblings.__getitem__, range(bisect_right(siblings, tree.order(node), key=tree.order), stop))
 
 
-def _preceding_sibling(scope: Evaluation, node: int, test: str) -> Iterable[int]:
+def _preceding_sibling(scope: SelectorRun, node: int, test: str) -> Iterable[int]:
     tree = scope.tree
     siblings = _child(scope, tree.parent(node), test) if tree.parent(node) >= 0 else ()
     return map(siblings.__getitem__, reversed(range(bisect_left(siblings, tree.order(node), key=tree.order))))
@@ -113,12 +113,12 @@ def _upward(start: int, stop: int | None) -> Axis:
     ]
 
 
-def _parent(scope: Evaluation, node: int, test: str) -> list[int]:
+def _parent(scope: SelectorRun, node: int, test: str) -> list[int]:
     parent = scope.tree.parent(node)
     return [parent] if parent >= 0 and passes(scope.tree, parent, test) else []
 
 
-def _self(scope: Evaluation, node: int, test: str) -> list[int]:
+def _self(scope: SelectorRun, node: int, test: str) -> list[int]:
     return [node] if passes(scope.tree, node, test) else []
 
 

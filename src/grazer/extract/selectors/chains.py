@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-from grazer.extract.selectors.axes import Evaluation
+from grazer.extract.selectors.axes import SelectorRun
 from grazer.extract.tree import ROOT, Tree
 
 # A page has a few hundred looks. Ids that differ on every page must not fill the memory.
@@ -69,7 +69,7 @@ class _LookIndex:
 _INDEXES: WeakKeyDictionary[Tree, _LookIndex] = WeakKeyDictionary()
 
 
-def compile_chain(css: str) -> Callable[[Evaluation, int], list[int]] | None:
+def compile_chain(css: str) -> Callable[[SelectorRun, int], list[int]] | None:
     """The function that finds the nodes; None for a selector that is no such chain."""
     if not (match := _CHAIN.fullmatch(css)) or match[2].count(" ") - 2 * match[2].count(">") > 1:
         return None
@@ -77,7 +77,7 @@ def compile_chain(css: str) -> Callable[[Evaluation, int], list[int]] | None:
     outer, inner = ([_step(each) for each in reversed(part.split(">")) if each] for part in (above, below))
     is_anchored, is_text = bool(match[1]), css.endswith("::text")
 
-    def find(scope: Evaluation, record: int) -> list[int]:
+    def find(scope: SelectorRun, record: int) -> list[int]:
         tree, nodes = scope.tree, scope.tree.nodes
         if record >= nodes[ROOT].stop:
             return []

@@ -2,7 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from grazer.extract.selectors.axes import Evaluation
+from grazer.extract.selectors.axes import SelectorRun
 from grazer.extract.tree import Tree
 
 # Cells beyond this column have no header, which bounds the cost of absurd spans.
@@ -14,7 +14,7 @@ Grid = dict[int, list[int | None]]
 _GRIDS: WeakKeyDictionary[Tree, dict[int, Grid]] = WeakKeyDictionary()
 
 
-def under_header(header: str, scope: Evaluation, record: int) -> list[int]:
+def under_header(header: str, scope: SelectorRun, record: int) -> list[int]:
     """For a row of a table, its cell in that column. For a record that holds the table, all of them.
 
     For a header cell, as in a comparison, the cell under it in the row that starts with `header`.
@@ -51,7 +51,7 @@ def place_in_grid(tree: Tree, cell: int) -> tuple[Grid, int] | None:
     return (grid, cells.index(cell)) if cell in cells else None
 
 
-def _is_inside(scope: Evaluation, node: int, record: int) -> bool:
+def _is_inside(scope: SelectorRun, node: int, record: int) -> bool:
     order = scope.tree.order
     return order(record) <= order(node) and (scope.limit is None or order(node) < order(scope.limit))
 

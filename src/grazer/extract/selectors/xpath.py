@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grazer.extract.selectors.axes import ANY_NODE, AXES, Evaluation, SelectorError, passes
+from grazer.extract.selectors.axes import ANY_NODE, AXES, SelectorError, SelectorRun, passes
 from grazer.extract.tree import ROOT, TEXT, Tree
 
 MAX_LENGTH = 2000
@@ -42,7 +42,7 @@ _ON_STRINGS: dict[str, tuple[Callable[..., Any], int, int]] = {
     "substring-after": (lambda text, part: text.partition(part)[2] if part else text, 2, 2),
 }
 
-Run = Callable[[Evaluation, int, int, int], Any]
+Run = Callable[[SelectorRun, int, int, int], Any]
 """From a node, its position and the number of nodes, to a list of nodes or strings, or a plain value."""
 
 
@@ -58,7 +58,7 @@ class _Expression(Struct, frozen=True):
     """The name, if it is just an attribute of the node itself."""
 
 
-def compile_xpath(text: str) -> tuple[Callable[[Evaluation, int], list[int]], str | None]:
+def compile_xpath(text: str) -> tuple[Callable[[SelectorRun, int], list[int]], str | None]:
     """The function that finds the nodes, and the attribute that the path ends in."""
     if len(text) > MAX_LENGTH:
         raise SelectorError(f"it is over {MAX_LENGTH:,} characters long")
@@ -158,7 +158,7 @@ class _Parser:
             del self._tokens[-2:]
         return self._path([lambda scope, nodes: [ROOT]])
 
-    def _path(self, steps: list[Callable[[Evaluation, list[int]], list[int]]]) -> _Expression:
+    def _path(self, steps: list[Callable[[SelectorRun, list[int]], list[int]]]) -> _Expression:
         attribute = None
         while attribute is None and self._tokens[-1] in ("/", "//"):
             is_deep = self._tokens.pop() == "//"
@@ -175,7 +175,7 @@ class _Parser:
             if (axis, test, predicates) != ("self", ANY_NODE, []):
                 steps.append(_step(_indexed(axis, predicates), test, predicates))
 
-        def nodes(scope: Evaluation, node: int, position: int, size: int) -> list[int]:
+        def nodes(scope: SelectorRun, node: int, position: int, size: int) -> list[int]:
             found = [node]
             for step in steps:
                 found = step(scope, found) if found else found
@@ -225,12 +225,12 @@ class _Parser:
 
 def _indexed(
     axis: str, predicates: Sequence[tuple[_Expression, bool]]
-) -> Callable[[Evaluation, int, str], Iterable[int]]:
+) -> Callable[[SelectorRun, int, str], Iterable[int]]:
     index = predicates[0][0].index if predicates else None
     if index is None or not axis.startswith("descendant"):
         return AXES[axis]
 
-    def indexed(scope: Evaluation, node: int, test: str) -> list[int]:
+    def indexed(scope: SelectorRun, node: int, test: str) -> list[int]:
         tree, near = scope.tree, index(scope.tree)
         if node != ROOT:
             first, last = tree.block_range(node)
@@ -246,11 +246,11 @@ def _indexed(
 
 
 def _step(
-    axis: Callable[[Evaluation, int, str], Iterable[int]],
+    axis: Callable[[SelectorRun, int, str], Iterable[int]],
     test: str,
     predicates: Sequence[tuple[_Expression, bool]],
-) -> Callable[[Evaluation, list[int]], list[int]]:
-    def from_one(scope: Evaluation, node: int) -> list[int]:
+) -> Callable[[SelectorRun, list[int]], list[int]]:
+    def from_one(scope: SelectorRun, node: int) -> list[int]:
         found = axis(scope, node, test)
         for predicate, counts in predicates:
             if isinstance(place := predicate.literal, float):
@@ -271,7 +271,7 @@ def _step(
         scope.spend(len(nodes) + 1)
         return nodes
 
-    def step(scope: Evaluation, nodes: list[int]) -> list[int]:
+    def step(scope: SelectorRun, nodes: list[int]) -> list[int]:
         if len(nodes) == 1 and len(found := from_one(scope, nodes[0])) < 2:
             return found
         each = found if len(nodes) == 1 else {each for node in nodes for each in from_one(scope, node)}
@@ -280,7 +280,7 @@ def _step(
     return step
 
 
-def _passing(scope: Evaluation, nodes: Iterable[int], run: Run) -> Iterable[int]:
+def _passing(scope: SelectorRun, nodes: Iterable[int], run: Run) -> Iterable[int]:
     for node in nodes:
         scope.spend(1)
         if run(scope, node, 0, 0):

@@ -14,12 +14,10 @@ from grazer.pages.body.lines import TextLine, lines_of
 from grazer.pages.body.signs import Signs
 from grazer.pages.body.template import template_of
 from grazer.pages.main_text import paragraphs
-from grazer.records import Mark, Page
+from grazer.records import Mark, Page, Span
 
 # A probability of 0.45. A lost sentence is a little worse than a stray one.
 MIN_LOG_ODDS = -0.2
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

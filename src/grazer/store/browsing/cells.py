@@ -21,7 +21,7 @@ IN_DOUBT = f"(best AND (confidence < {DOUBTFUL} OR ambiguous) AND verdict IS NUL
 
 
 @dataclass(frozen=True, slots=True)
-class Citation:
+class CellEvidence:
     site: str
     url: str
     fetched: str
@@ -49,7 +49,7 @@ class Contender:
     seed: bool
     ambiguous: bool
     verdict: str | None
-    evidence: list[Citation]
+    evidence: list[CellEvidence]
     """The row to cite first, and then a row from each site before a second from any."""
     evidence_count: int
 
@@ -106,7 +106,7 @@ def load_cells(
 
 def _evidence(
     db: DuckDBPyConnection, where: str, limit: int
-) -> tuple[dict[str, list[Citation]], dict[str, int]]:
+) -> tuple[dict[str, list[CellEvidence]], dict[str, int]]:
     sources, counts = defaultdict(list), {}
     for fact_id, count, *source in db.execute(
         f"""SELECT fact_id, count(*) OVER (PARTITION BY fact_id),
@@ -118,6 +118,6 @@ def _evidence(
         QUALIFY row_number() OVER (PARTITION BY fact_id ORDER BY quoted DESC, nth, site) <= {limit}
         ORDER BY quoted DESC, nth, site"""
     ).fetchall():
-        sources[fact_id].append(Citation(*source))
+        sources[fact_id].append(CellEvidence(*source))
         counts[fact_id] = count
     return sources, counts

@@ -7,13 +7,13 @@ from pathlib import Path
 from grazer.errors import NotFoundError, UsageError
 from grazer.extract.tree import Tree
 from grazer.jobs.pages import load_page
-from grazer.records import Capture, Mark, Media, Page
+from grazer.records import Capture, Mark, Media, Page, Span
 from grazer.store.captures import capture_by_id
 from grazer.store.folder import reading
 from grazer.store.stylesheets import stylesheets_of
 from grazer.store.warc import read_response
 from grazer.text.decoding import decode
-from grazer.web.views.markup import InertPage, Span, for_media, inert_page
+from grazer.web.views.markup import InertPage, for_media, inert_page
 
 # Characters shown on either side of the span: about half a printed page.
 CONTEXT = 1200

@@ -11,9 +11,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from grazer.pages.links import resolve
 from grazer.pages.parsing import parse_html
 from grazer.pages.walk import SOFT_HYPHEN, Walk
+from grazer.records import Span
 from grazer.web.views.styles import harmless_css, harmless_stylesheet
-
-Span = tuple[int, int]
 
 # The id of the first span's mark, so that a URL's fragment scrolls to it without any script.
 ANCHOR = "grazer-value"
