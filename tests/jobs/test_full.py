@@ -233,6 +233,25 @@ def test_aliases_merge_when_their_facts_agree_and_namesakes_stay_apart(learn):
     assert ids["other.example/2.html"] != ids["other.example/3.html"] == ids["beacons.example/0.html"]
 
 
+def test_a_site_that_differs_from_the_first_makes_no_namesake_if_a_third_fits_both(learn):
+    odd = LIGHTS[20]
+
+    def pages(host, labels, lights, differing=()):
+        def make(x):
+            said = {label: f"{x.name[::-1]}{label}".lower() for label in labels}
+            unlike = dict.fromkeys(differing, "Otherwise") if x is odd else {}
+            return fact_page(x.name, {"Keeper": "Nobody" if unlike else x.keeper} | said | unlike)
+
+        return site(host, make, lights)
+
+    first = pages("a.example", ["Owner", "Lens", "Rock", "Bay"], LIGHTS)
+    second = pages("b.example", ["Owner", "Lens", "Horn", "Boat"], LIGHTS[:-1], ["Owner", "Lens"])
+    third = pages("c.example", ["Rock", "Horn", "Boat"], LIGHTS[:-2])
+    evidence = learn(first | second | third)
+    assert len({row.site for row in evidence if row.entity == odd.name}) == 3
+    assert len({row.entity_id for row in evidence}) == len(LIGHTS)
+
+
 def test_seeds_of_one_name_each_get_their_own_page(learn, kb):
     lights = [replace(LIGHTS[6], name=LIGHTS[0].name), *LIGHTS[:6]]
     seeds = [("name", "keeper"), *((light.name, light.keeper) for light in lights)]

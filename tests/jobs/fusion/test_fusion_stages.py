@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from support.fusion import AREA, ISLANDS, LAST, PORT, WRONG_PORT, best, learn, site, table
+from support.fusion import AREA, ISLANDS, LAST, PORT, WRONG_PORT, best, labels, learn, site, table
 
 from grazer import KnowledgeBase
 from grazer.store import fusing, ranges
@@ -31,6 +31,13 @@ def test_a_sample_is_enough_to_learn_the_fields(kb, tmp_path, monkeypatch):
     sampled = learn(KnowledgeBase(tmp_path / "sampled"), SITES, table(kb, {"port": PORT}, examples=4))
     ours, theirs = ([replace(fact, confidence=0) for fact in each.facts()] for each in (whole, sampled))
     assert ours == theirs
+
+
+def test_labels_merge_though_no_two_small_sites_share_enough_entities(kb, monkeypatch):
+    monkeypatch.setattr("grazer.fuse.fields.MAX_ALIKE", 2)
+    sites = {f"row{n}": site(ISLANDS[4 * n :][:4], Port=PORT) for n in range(6)}
+    sites |= {f"column{n}": site(ISLANDS[n::6], Harbour=PORT) for n in range(6)}
+    assert list(labels(learn(kb, sites)).values()) == [{"Port", "Harbour"}]
 
 
 def test_only_a_changed_file_is_typed_again(kb):
