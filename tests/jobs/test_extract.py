@@ -35,6 +35,7 @@ def test_fill_goes_on_from_the_output(kb, write_files, tmp_path):
     with (tmp_path / "mine.csv").open("w", newline="") as file:
         kept = ((row["Name"], row["Height"] * (at < 3)) for at, row in enumerate(rows))
         csv.writer(file).writerows([("Name", "Height"), *kept])
+    kb.extract(out=tmp_path / "filled.csv")  # Its sources make way for those of `fill`.
     kb.fill(tmp_path / "mine.csv", tmp_path / "filled.csv", workers=1)
     assert {row["Name"]: row["Height"] for row in read(tmp_path / "filled.csv")} == {
         light.name: light.height for light in FEW
@@ -51,6 +52,18 @@ def test_an_address_is_fetched_first_and_no_request_leaves_its_site(kb):
     assert {row["Name"]: row["Built"] for row in table.rows} == {light.name: light.built for light in FEW}
 
 
+def test_each_list_of_a_site_gives_its_own_table(kb):
+    parts = {"north": LIGHTS[:6], "south": LIGHTS[6:12]}
+    with ScriptedWeb() as web:
+        web.pages = {f"http://a.example/{x.slug}": fact_page(x.name, fields_of(x)) for x in LIGHTS[:12]}
+        for coast, lights in parts.items():
+            links = "".join(f'<li><a href="/{x.slug}">{x.name}</a>' for x in lights)
+            web.pages[f"http://a.example/{coast}/"] = document(coast, f"<ul>{links}</ul>")
+        for coast, lights in parts.items():
+            table = kb.extract(f"http://a.example/{coast}/", proxy=web.url, delay=0, render="never")
+            assert sorted(row["Name"] for row in table.rows) == [x.name for x in lights]
+
+
 def test_wrong_calls_name_the_fix(kb, write_files, tmp_path):
     kb.add([write_files(BEACONS | {"other.example/a.html": "<p>Hello</p>"})], workers=1)
     with pytest.raises(UsageError, match=r"Use \.csv"):
@@ -61,6 +74,6 @@ def test_wrong_calls_name_the_fix(kb, write_files, tmp_path):
         kb.extract(site="nowhere.example")
     with pytest.raises(NotFoundError, match="No records were found"):
         kb.extract(site="other.example")
-    (tmp_path / "mine.sources.csv").write_text("my own notes")
+    (tmp_path / "mine.sources.csv").write_text("rows of my own notes")
     with pytest.raises(UsageError, match="never overwritten"):
         kb.extract(out=tmp_path / "mine.csv")

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from grazer.cli.crawl_options import crawl_options, show_crawled
+from grazer.cli.crawl_options import fetch_options, show_crawled
 from grazer.cli.options import PATH, kb_argument
 from grazer.cli.output import note, show, show_table
 from grazer.knowledge_base import KnowledgeBase
@@ -16,16 +16,19 @@ MAX_EXAMPLE = 60
 
 @click.command()
 @kb_argument
+@click.argument("urls", metavar="[URL...]", nargs=-1)
 @click.option("-o", "--out", required=True, type=PATH, help="The table: .csv, .tsv or .xlsx.")
 @click.option(
     "--kind", default=1, show_default=True, metavar="N", help="Another of the site's kinds of record."
 )
 @click.option("--site", metavar="HOST", help="The site to read.  [default: the first URL's, or the largest]")
-@crawl_options
+@click.option("--url-file", type=PATH, metavar="FILE", help="Start URLs, one a line.")
+@click.option("--language", metavar="CODE", help="Keep only documents in this language, such as de.")
+@fetch_options
 def extract(kb: KnowledgeBase, urls: tuple[str, ...], out: Path, **options: Any) -> None:
     """Write a site's main records as a table, with no example given.
 
-    With URLs it fetches their sites first. Without, it reads the pages that the knowledge base has.
+    With URLs it fetches the lists there first. Without, it reads the pages that the knowledge base has.
 
     \b
     grazer extract kb https://shop.example/ -o products.xlsx --max-pages 200

@@ -1,7 +1,7 @@
 """`extract`: a site's records as a table, with no example given."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -27,8 +27,10 @@ from grazer.records import Capture, Page
 from grazer.store.captures import captures_by_site
 from grazer.store.folder import reading
 from grazer.store.outputs import check_outputs
+from grazer.store.visits import errand_pages
 from grazer.tables.creating import check_new_table, write_new_table
 from grazer.text.sites import site_of
+from grazer.values.copies import address_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,8 @@ class Extracted:
     """One kind of record of one site."""
 
     site: str
+    section: str
+    """The addresses of the lists that were read. Empty if the whole site was."""
     kind: int
     """Its place among `kinds`, counted from 1."""
     columns: Sequence[FoundField]
@@ -77,7 +81,7 @@ def extract(
     if target:
         check_outputs(path, target, check_new_table(target))
     crawled = fetch_site(path, urls, **options) if urls or options.get("url_file") else None
-    table = read_table(path, site=site or next(iter(urls), None), kind=kind, crawled=crawled)
+    table = site_table(path, urls, site=site, kind=kind, crawled=crawled)
     note_extracted(path, table)
     if not target:
         return table
@@ -92,34 +96,43 @@ def extract(
 
 def fetch_site(
     path: Path,
-    urls: Iterable[str],
+    urls: Sequence[str],
     *,
     supervision: Supervision | None = None,
     **options: Unpack[CrawlOptions],
 ) -> Crawled:
     """Fetch the list at these addresses with its further pages and its records, or ask what has changed."""
-    return fetch_for(path, "", Wanted(new_rows=True), urls, supervision=supervision, **options)
+    return fetch_for(path, _section(urls), Wanted(new_rows=True), urls, supervision=supervision, **options)
 
 
-def read_table(
-    path: Path, *, site: str | None = None, kind: int = 1, crawled: Crawled | None = None
+def site_table(
+    path: Path,
+    urls: Sequence[str] = (),
+    *,
+    site: str | None = None,
+    kind: int = 1,
+    crawled: Crawled | None = None,
 ) -> Extracted:
     """From the pages that are stored now. It takes no lock and writes nothing, so a crawl may be running.
 
-    `site` is a site's name or any address on it. Without it, the site with the most pages is read.
+    With `urls`, from those that `fetch_site` found there. `site` is a site's name or any address on it.
+    Without either, the site with the most pages is read.
     """
     with reading(path) as folder:
         stored: defaultdict[str, list[Capture]] = defaultdict(list)
+        section = _section(urls)
         for capture, _, is_latest in captures_by_site(folder):
             if is_latest:
                 stored[capture.site].append(capture)
         sites = sorted(stored, key=lambda each: -len(stored[each]))
-        name = _chosen_site(sites, site, crawled)
-        shown = worth_a_look(capture.url for capture in stored[name])
-        kinds = find_kinds([load_page(capture) for capture in stored[name] if capture.url in shown])
+        name = _chosen_site(sites, site or next(iter(urls), None), crawled)
+        listed = {url for url in errand_pages(folder, section) if section and site_of(url) == name}
+        own = [capture for capture in stored[name] if capture.url in listed or not listed]
+        shown = worth_a_look(capture.url for capture in own)
+        kinds = find_kinds([load_page(capture) for capture in own if capture.url in shown])
         chosen = _chosen_kind(kinds, kind, name)
-        ids = {capture.id for capture in stored[name]}
-        records = list(chain.from_iterable(map_batches(folder, partial(_records, chosen, name), ids)))
+        ids = {capture.id for capture in own}
+        records = list(chain.from_iterable(map_batches(folder, partial(_records, chosen, name, listed), ids)))
     cells = merged(records)
     columns = [field for field in chosen.fields if any(field.name in row for row in cells)]
     if not columns:
@@ -129,11 +142,20 @@ def read_table(
         for number, extractor in enumerate(chosen.extractors)
     ]
     rules = dumps(chosen.extractors, remarks)
-    return Extracted(name, kind, columns, cells, chosen.extractors, rules, kinds, sites, crawled=crawled)
+    return Extracted(
+        name, section, kind, columns, cells, chosen.extractors, rules, kinds, sites, crawled=crawled
+    )
 
 
-def _records(kind: RecordKind, site: str, pages: Sequence[Page]) -> list[PageRecord]:
-    return [record for page in pages if page.site == site for record in records_on(page, kind)]
+def _section(urls: Iterable[str]) -> str:
+    """A name for the part of a site that starts at these addresses. Empty for a home page."""
+    keys = sorted(set(map(address_key, urls)))
+    return " ".join(keys) if all("/" in key for key in keys) else ""
+
+
+def _records(kind: RecordKind, site: str, listed: Set[str], pages: Sequence[Page]) -> list[PageRecord]:
+    own = (page for page in pages if page.site == site and (page.url in listed or not listed))
+    return [record for page in own for record in records_on(page, kind)]
 
 
 def _chosen_site(sites: Sequence[str], wanted: str | None, crawled: Crawled | None) -> str:

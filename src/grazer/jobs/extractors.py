@@ -73,10 +73,10 @@ def pin_extractors(path: Path, given: list[Extractor], table: str | None = None)
 
 def _of_site(path: Path, site: str | None, kind: int) -> str:
     """Those that a site's own regularity gives, which `extract` runs."""
-    from grazer.jobs.extract import read_table
+    from grazer.jobs.extract import site_table
 
     try:
-        return read_table(path, site=site, kind=kind).rules
+        return site_table(path, site=site, kind=kind).rules
     except NotFoundError:
         if site:
             raise

@@ -17,6 +17,8 @@ from grazer.values import parse
 log = logging.getLogger(__name__)
 
 SOURCES_SHEET = "Sources"
+# What the sources that `fill` and `extract` write are known by.
+_SOURCE_HEADERS = ((b"status", b"confidence", b"quote"), (b"row", b"entity", b"column", b"url", b"start"))
 _WITH_MACROS = (".xlsm", ".xltm")
 _WORKBOOKS = (".xlsx", ".xltx", *_WITH_MACROS)
 
@@ -33,10 +35,7 @@ def check_copy(source: Path | None, out: Path) -> None:
         raise UsageError(f"{out} has no known ending.\nName a .csv, .tsv or .xlsx file with -o.")
     for written in (out, beside):
         check_writable(written, [source] if source else [])
-    if beside != out and beside.is_file() and not _is_report(beside):
-        raise UsageError(
-            f"{beside} is not a list of sources, and is never overwritten.\nMove it, or name another with -o."
-        )
+    check_sources_file(out)
     has_macros = source is not None and source.suffix.lower() in _WITH_MACROS
     if ending in _WORKBOOKS and has_macros != (ending in _WITH_MACROS):
         raise UsageError(
@@ -44,10 +43,16 @@ def check_copy(source: Path | None, out: Path) -> None:
         )
 
 
-def _is_report(path: Path) -> bool:
-    with path.open("rb") as file:
+def check_sources_file(out: Path) -> None:
+    """Refuse to overwrite a file of the user's that has the name of this table's sources."""
+    if (beside := sources_file(out)) == out or not beside.is_file():
+        return
+    with beside.open("rb") as file:
         header = file.readline(1000)
-    return not header or all(name in header for name in (b"status", b"confidence", b"quote"))
+    if header and not any(all(name in header for name in names) for names in _SOURCE_HEADERS):
+        raise UsageError(
+            f"{beside} is not a list of sources, and is never overwritten.\nMove it, or name another with -o."
+        )
 
 
 def write_copy(table: Table, out: Path, changes: Changes, sources: Iterable[Sequence[Scalar]]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grazer.errors import UsageError
 from grazer.tables.cells import Scalar, are_numbers, native
-from grazer.tables.copying import SOURCES_SHEET, sources_file
+from grazer.tables.copying import SOURCES_SHEET, check_sources_file, sources_file
 from grazer.tables.writing import replacing, write_csv, write_xlsx
 
 SOURCE_HEADER = ("row", "entity", "column", "url", "start", "end")
@@ -18,16 +18,8 @@ def check_new_table(out: Path) -> Path:
     """Refuse a name that no format goes by. Returns the file that will hold the sources."""
     if out.suffix.lower() not in (*_DELIMITERS, ".xlsx"):
         raise UsageError(f"{out.name} has no ending for a table.\nUse .csv, .tsv or .xlsx.")
-    beside = sources_file(out)
-    if (
-        beside != out
-        and beside.is_file()
-        and not beside.read_bytes().removeprefix(b"\xef\xbb\xbf").startswith(b"row")
-    ):
-        raise UsageError(
-            f"{beside} is not a list of sources, and is never overwritten.\nMove it, or name another with -o."
-        )
-    return beside
+    check_sources_file(out)
+    return sources_file(out)
 
 
 def write_new_table(

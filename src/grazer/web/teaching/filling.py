@@ -66,7 +66,7 @@ def fetch(
 def worked_table(path: Path, worksheet: Worksheet, *, learn: bool) -> WorkedTable:
     """With all of its edits. Without `learn`, nothing is written and no lock is taken."""
     if not worksheet.file:
-        found = extracting.read_table(path, site=worksheet.options.urls[0], kind=worksheet.options.kind)
+        found = extracting.site_table(path, worksheet.options.urls, kind=worksheet.options.kind)
         if learn:
             note_extracted(path, found)
         return relearned(path, worksheet, with_pages(path, from_extracted(found)), worksheet.edits)
