@@ -1,9 +1,11 @@
 """grazer's speed beside its peers, in CPU time with all workers counted. Needs pandas and Scrapy."""
 
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 from common import Timed, arguments, grazer, scratch, served, timed
@@ -74,15 +76,13 @@ def crawl(data: Path, tools: Path, folder: Path) -> None:
     with served(tools, data / "encyclopedia/pages") as (proxy, _):
         scrapy = report("Scrapy", timed(sys.executable, tools / "peer", "scrapy", CRAWL_START, proxy))
         options = (CRAWL_START, "--max-pages", CRAWL_PAGES, "--delay", 0, "--proxy", proxy)
-        for strategy, topic in (
-            ("breadth-first", ()),
-            ("focused", ("--reference", data / "countries/reference")),
-        ):
-            report(
-                f"crawl, {strategy}",
-                grazer("crawl", folder / strategy, *options, "--strategy", strategy, *topic),
-                scrapy,
-            )
+        topic = ("--reference", data / "countries/reference")
+        report("crawl, breadth-first", grazer("crawl", folder / "plain", *options), scrapy)
+        with patch.dict(os.environ, GRAZER_ENCODER="off"):
+            report("crawl, focused", grazer("crawl", folder / "focused", *options, *topic), scrapy)
+        report(
+            "crawl, focused, with the encoder", grazer("crawl", folder / "encoder", *options, *topic), scrapy
+        )
 
 
 def lookup(data: Path, tools: Path, folder: Path) -> None:

@@ -13,7 +13,7 @@ from grazer.records import Mark, Page
 from grazer.text.language import language_of
 
 # More of a text no longer changes what it is about, and only costs time.
-MAX_CHARACTERS = 10_000
+MAX_CHARACTERS = 16_000
 LANGUAGE_SAMPLE = 400
 # Words above this frequency make up some 45% of prose in their own language, and under 10% in another.
 FUNCTION_WORD = 1e-3

@@ -21,13 +21,15 @@ def ids_of(text: str) -> Ids:
     return _hashed(_letters(text))[0]
 
 
-def first_words(texts: Sequence[str], count: int, *, backwards: bool = False) -> Ids:
-    """A row for each text, filled up with zeros. `backwards` starts at its last word."""
+def first_words(texts: Sequence[str], count: int, *, backwards: NDArray[np.bool_] | None = None) -> Ids:
+    """A row for each text, filled up with zeros. `backwards` says which start at their last word."""
     letters = _letters("".join([text.replace("\n", " ") + "\n" for text in texts]))
     ids, starts = _hashed(letters)
     row = np.searchsorted(np.flatnonzero(letters == ord("\n")), starts)
-    place = np.arange(len(row))
-    place = np.searchsorted(row, row, "right") - 1 - place if backwards else place - np.searchsorted(row, row)
+    sizes = np.bincount(row, minlength=len(texts))
+    place = np.arange(len(row)) - (sizes.cumsum() - sizes)[row]
+    if backwards is not None:
+        place = np.where(backwards[row], sizes[row] - 1 - place, place)
     rows, kept = np.zeros((len(texts), count), np.int64), place < count
     rows[row[kept], place[kept]] = ids[kept]
     return rows

@@ -68,6 +68,8 @@ class Focus(Ranking):
         self._meaning_model = LinkModel(PRIOR_WITH_MEANING)
         self._place = np.zeros((CAPACITY, 2), np.int64)
         self._bonus, self._told = np.zeros((2, CAPACITY))
+        self._features = np.zeros((CAPACITY, len(PRIOR)))
+        """What the model saw of each link when it last scored it."""
         self._outcomes: dict[str, float] = {}
         self._origins: dict[str, str] = {}
         self._usual = USUAL_RELEVANCE
@@ -158,7 +160,7 @@ class Focus(Ranking):
         self._remember(url, relevance)
         if (slot := self._links.slots.get(origin)) is not None:
             slots = np.array([slot])
-            features = self._links.features(slots)
+            features = self._features[slots]
             offset = self._places.log_odds(self._place[slots]) + self._bonus[slots]
             chance = float(sigmoid(self._model.log_odds(features) + offset)[0])
             self._model.learn(features[0], chance, relevance)
@@ -168,7 +170,7 @@ class Focus(Ranking):
                 self._meaning_model.learn(features[0], chance, relevance)
                 self._meanings.learn(self._links.labels[slot], relevance, self._usual)
             self._places.learn(self._place[slot], relevance - chance)
-            self._stats.note_link(self._links.names[slot], self._links.cues[slot], relevance, self._usual)
+            self._stats.note_link(self._links.names[slot], self._links.endings[slot], relevance, self._usual)
             self._links.note_outcome(slot, relevance)
             self._remove(slots)
         self._usual += (relevance - self._usual) / min(self._pages + 1, 200)
@@ -206,6 +208,7 @@ class Focus(Ranking):
 
     def _priorities(self, slots: Ids, *, encoding: bool = False) -> Floats:
         features, places = self._links.features(slots), self._place[slots]
+        self._features[slots] = features
         offset = self._places.log_odds(places) + self._places.curiosity(places) + self._bonus[slots]
         odds = self._model.log_odds(features) + offset
         if self._meanings:

@@ -17,6 +17,9 @@ CONTEXT_WORDS = 6
 PARENTS = 4
 NEIGHBOURS = {-3: 0.4, -2: 0.6, -1: 1.0, 1: 1.0, 2: 0.6, 3: 0.4}
 
+_MARGIN = np.full(max(NEIGHBOURS), -1.0)
+_STEPS, _NEARNESS = np.array(list(NEIGHBOURS)) + len(_MARGIN), np.array(list(NEIGHBOURS.values()))
+
 
 class LinkSighting(NamedTuple):
     """A link as one parent shows it."""
@@ -45,14 +48,12 @@ class Candidates:
         self._parents_seen = 0
         self.names = np.zeros((CAPACITY, NAME_WORDS), np.int64)
         self._weights = np.zeros((CAPACITY, NAME_WORDS))
-        self.cues = np.zeros((CAPACITY, 3), np.int64)
-        """The words before and after it on its best parent, and the ending of its name."""
-        self._sums = np.zeros((9, CAPACITY))
+        self.endings = np.zeros(CAPACITY, np.int64)
+        """The last letters of its name."""
+        self._sums = np.zeros((7, CAPACITY))
         (
             self._count,
             self._relevance,
-            self._strength,
-            self._best,
             self._siblings,
             self._company,
             self._near,
@@ -85,24 +86,22 @@ class Candidates:
             if len(self._among[slot]) < PARENTS:
                 self._among[slot].append((urls, position))
         at, opened = np.array(slots, np.int64), np.array(new, np.int64)
-        self._name(opened)
+        if new:
+            self._name(opened)
         fresh = [sightings[position] for position in positions.tolist()]
-        before = first_words([sighting.before for sighting in fresh], CONTEXT_WORDS, backwards=True)
-        contexts = np.hstack([before, first_words([sighting.after for sighting in fresh], CONTEXT_WORDS)])
-        better = self._best[at] <= relevance
-        self._best[at[better]] = relevance
-        self.cues[at[better], :2] = contexts[better][:, [0, CONTEXT_WORDS]]
+        sides = [text for sighting in fresh for text in (sighting.before, sighting.after)]
+        contexts = first_words(sides, CONTEXT_WORDS, backwards=np.arange(len(sides)) % 2 == 0)
+        contexts = contexts.reshape(len(fresh), 2 * CONTEXT_WORDS)
         self._parents[at, self._count[at].astype(int) % PARENTS] = parent
         self._count[at] += 1
         self._lower[at] += [sighting.anchor[:1].islower() for sighting in fresh]
         self._relevance[at] += relevance
-        self._strength[at] += relevance**3
         self._siblings[at] += np.log(max(1, len(sightings)))
         self._company[at] += self._stats.company(contexts).mean(axis=1)
-        padded = np.pad(known, max(NEIGHBOURS), constant_values=-1)
-        near = padded[positions[:, None] + max(NEIGHBOURS) + np.array(list(NEIGHBOURS), np.int64)]
-        self._near[at] += (near >= 0) @ list(NEIGHBOURS.values())
-        self._near_gain[at] += np.maximum(near, 0) @ list(NEIGHBOURS.values())
+        padded = np.concatenate([_MARGIN, known, _MARGIN])
+        near = padded[positions[:, None] + _STEPS]
+        self._near[at] += (near >= 0) @ _NEARNESS
+        self._near_gain[at] += np.maximum(near, 0) @ _NEARNESS
         return at, opened
 
     def _open(self, sighting: LinkSighting) -> int:
@@ -120,9 +119,9 @@ class Candidates:
         names = [" ".join(dict.fromkeys(label.casefold().replace(":", "").split())) for label in labels]
         self.is_used[slots] = True
         self._sums[:, slots] = self._parents[slots] = 0
-        self.names[slots] = first_words(names, NAME_WORDS)
-        self._weights[slots] = self._stats.weights(self.names[slots])
-        self.cues[slots, 2] = first_words([f"ending{name[-3:]}" for name in names], 1)[:, 0]
+        words = first_words([*names, *(f"ending{name[-3:]}" for name in names)], NAME_WORDS)
+        self.names[slots], self.endings[slots] = words[: len(names)], words[len(names) :, 0]
+        self._weights[slots] = self._stats.weights(words[: len(names)])
 
     def note_outcome(self, slot: int, relevance: float) -> None:
         """Tell the link's siblings how it turned out."""
@@ -146,25 +145,21 @@ class Candidates:
     def features(self, slots: Ids) -> Floats:
         """A row for each link, with the columns of `link_model.PRIOR`."""
         stats, names, weights = self._stats, self.names[slots], self._weights[slots]
-        count, relevance, strength, _, siblings, company, near, near_gain, lower = self._sums[:, slots]
+        count, relevance, siblings, company, near, near_gain, lower = self._sums[:, slots]
         parents = self._parents[slots]
         promise = (self._gained[parents] / self._followed[parents]).sum(axis=1)
-        cued = stats.cued(self.cues[slots])
         return np.column_stack(
             [
                 np.log(count),
                 (relevance + 0.1) / (count + 0.5),
-                np.log1p(strength),
                 siblings / count,
                 (near_gain + promise / np.minimum(count, PARENTS)) / (near + 1),
                 company / count,
                 lower / count,
                 (stats.specificity(names) * weights).sum(axis=1),
                 (stats.spread(names) * weights).sum(axis=1),
-                (stats.company(names) * weights).sum(axis=1),
                 (stats.named(names) * weights).sum(axis=1),
                 np.log1p((names > 0).sum(axis=1)),
-                cued[:, 0] + cued[:, 1],
-                cued[:, 2],
+                stats.ending(self.endings[slots]),
             ]
         )

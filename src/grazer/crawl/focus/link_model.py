@@ -20,18 +20,15 @@ class Feature(NamedTuple):
 PRIOR = (
     Feature("parents", 0.5, 0.72, 0.1),
     Feature("their mean relevance", 0.43, 0.27, 0.3),
-    Feature("relevant parents", 0.47, 0.56, 0.06),
     Feature("links beside it", 3.75, 0.64, -0.4),
     Feature("how its siblings turned out", 0.48, 0.3, 0.25),
     Feature("words around it", 0.38, 0.13, 0.36),
     Feature("anchor in lower case", 0.28, 0.43, 0.44),
     Feature("name: specific to the topic", 0.02, 1.62, 1.24),
     Feature("name: on many pages", 1.46, 1.17, -0.43),
-    Feature("name: on relevant pages", 0.4, 0.25, 0.0),
     Feature("name: like those of relevant pages", 0.01, 0.06, 0.13),
     Feature("name: length", 0.91, 0.29, 0.31),
-    Feature("cue: next words", 0.02, 0.11, 0.07),
-    Feature("cue: ending", 0.0, 0.05, 0.32),
+    Feature("name: its ending", 0.0, 0.05, 0.32),
 )
 # With the encoder, the name's meaning is added, and its words count for less.
 PRIOR_WITH_MEANING = (
@@ -45,7 +42,7 @@ WEIGHT_VARIANCE = 0.08
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(np.minimum(-log_odds, 30)))
     return chances
 
 

@@ -22,8 +22,8 @@ class WordStats:
         self._relevant_pages = 0.0
         # Sums over the links that were followed and had the word in their name.
         self._named, self._named_relevance = columns[5:7]
-        # Likewise for the cues of a link: the words on either side of it, and the ending of its name.
-        self._cued, self._cued_surprise = np.zeros((SLOTS, 2), np.float32).T
+        # Likewise for the ending of a link's name.
+        self._ended, self._ended_surprise = np.zeros((SLOTS, 2), np.float32).T
 
     def note_text(self, profile: WordProfile, relevance: float) -> None:
         self._share[profile.ids] += relevance**2 * profile.shares
@@ -32,13 +32,12 @@ class WordStats:
         self._weight[profile.salient] += profile.weights
         self._relevant_weight[profile.salient] += relevance * profile.weights
 
-    def note_link(self, name: Ids, cues: Ids, relevance: float, usual: float) -> None:
+    def note_link(self, name: Ids, ending: int, relevance: float, usual: float) -> None:
         weights = self.weights(name)
         self._named[name] += weights
         self._named_relevance[name] += weights * relevance**2
-        cues = cues[cues > 0]
-        self._cued[cues] += 1
-        self._cued_surprise[cues] += relevance - usual
+        self._ended[ending] += 1
+        self._ended_surprise[ending] += relevance - usual
 
     def weights(self, names: Ids) -> Floats:
         """How much each word of a name says, summing to 1. Stopwords say next to nothing."""
@@ -68,6 +67,6 @@ class WordStats:
         named: Floats = np.sqrt(self._named_relevance[ids] / (self._named[ids] + 0.5), dtype=np.float64)
         return named
 
-    def cued(self, ids: Ids) -> Floats:
-        """How much better than usual the links with this cue have turned out."""
-        return np.asarray(self._cued_surprise[ids] / (self._cued[ids] + 2), np.float64)
+    def ending(self, ids: Ids) -> Floats:
+        """How much better than usual the links whose names have this ending have turned out."""
+        return np.asarray(self._ended_surprise[ids] / (self._ended[ids] + 2), np.float64)
