@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -53,6 +53,10 @@ class PageRecord(Struct, frozen=True, array_like=True, gc=False):
     values: dict[str, FieldValue]
     labels: Sequence[str] = ()
     """Of a whole page: its first few, which tell one kind of thing from another in one template."""
+
+
+def records_on_pages(extractors: Sequence[Extractor], pages: Iterable[Page]) -> list[PageRecord]:
+    return [record for page in pages for record in read_records(extractors, page)]
 
 
 def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRecord]:

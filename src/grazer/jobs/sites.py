@@ -13,7 +13,7 @@ from grazer.extract.from_headers.portrait import Portrait
 from grazer.extract.from_headers.rows import RowsOnSite, choose_rows
 from grazer.extract.language import Extractor
 from grazer.extract.learning import Gap, Model, extractors_in_gap, portray
-from grazer.extract.records import PageRecord, read_records
+from grazer.extract.records import PageRecord, read_records, records_on_pages
 from grazer.fill.gaps import BySite
 from grazer.fill.plan import MIN_CONFIDENCE
 from grazer.jobs.pages import Shard
@@ -90,10 +90,7 @@ class SitesAtHand:
 
     def records(self, extractors: BySite) -> list[PageRecord]:
         return [
-            record
-            for site, own in extractors.items()
-            for page in self.pages[site]
-            for record in read_records(own, page)
+            record for site, own in extractors.items() for record in records_on_pages(own, self.pages[site])
         ]
 
 

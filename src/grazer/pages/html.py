@@ -34,7 +34,7 @@ def read_html(blank: Page, markup: str) -> Page:
         data=data,
         head=[
             Node(0, element.tag or "", "", "", 0, 0, attributes=element.attributes)
-            for element in tree.css("head meta[content], head link[href]")
+            for element in (tree.head.css("meta[content], link[href]") if tree.head else ())
         ],
         scripts=list(_scripts(tree)),
         base=resolve(blank.url, _attribute(tree.css_first("base[href]"), "href")) or blank.url,

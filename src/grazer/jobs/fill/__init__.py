@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
 from grazer.errors import UsageError
 from grazer.extract.language import Extractor
 from grazer.extract.learning import in_place_of
-from grazer.extract.records import PageRecord
+from grazer.extract.records import PageRecord, records_on_pages
 from grazer.fill.filled import Filled, filled_of, source_rows
 from grazer.fill.lessons import lesson_of
 from grazer.fill.plan import MIN_CONFIDENCE, Plan, Wishes, plan_fill, wishes_for
 from grazer.jobs.columns import pinned_extractors, read_in_memory
+from grazer.jobs.documents import map_batches
 from grazer.jobs.editions import note_filled, shown_earlier
 from grazer.jobs.pages import pages_at_hand
 from grazer.jobs.refit import in_force
@@ -125,9 +127,9 @@ def _from_stored(path: Path, given: GivenTable, wishes: Wishes, out: Path | None
         extractors = [each for *_, own in stored_extractors(folder, name) for each in own]
         pinned = in_force(folder, name, pinned_extractors(folder, name))
         if any(each not in extractors for each in pinned):
-            lesson = lesson_of(name, given.key, (), given.seeds.slice(0, 0))
-            read = read_in_memory(lesson, in_place_of(pinned, extractors), pages_at_hand(folder))
-            return _planned(folder, name, given, wishes, *read, out)
+            in_use = in_place_of(pinned, extractors)
+            records = chain.from_iterable(map_batches(folder, partial(records_on_pages, in_use)))
+            return _planned(folder, name, given, wishes, in_use, list(records), out)
         return _planned(folder, name, given, wishes, extractors, stored_records(folder, name), out)
 
 
