@@ -18,6 +18,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -29,21 +30,23 @@ from scipy.optimize import minimize
 
 from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.from_examples.sightings import Finder
-from grazer.extract.from_headers import MIN_PROBABILITY
+from grazer.extract.from_headers import MIN_TRUST
 from grazer.extract.from_headers.meaning import meaning_of
+from grazer.extract.from_headers.own_signs import own_signs
 from grazer.extract.from_headers.portrait import Portrait, portrait_of
 from grazer.extract.from_headers.rows import choose_rows, views_of_rows
-from grazer.extract.from_headers.scoring import guesses, score, signs_by_field, translated, with_encoder
-from grazer.extract.from_headers.signs import ColumnSigns, own_signs
+from grazer.extract.from_headers.scoring import guesses, labels_of, score, signs_by_field, with_encoder
+from grazer.extract.from_headers.signs import ColumnSigns
 from grazer.extract.from_headers.site_fields import fields_in
 from grazer.extract.tree import Tree
 from grazer.text.label_encoder import load_label_vectors
+from grazer.text.normal import tokens
 from grazer.text.wording import words
-from grazer.values.copies import is_address
+from grazer.values.copies import copy_key, is_address
 
-REGULARISATION = 0.15
+REGULARISATION = 0.25
 FOLDS = 3
-LEVELS = sorted({0.3, 0.4, 0.5, 0.6, MIN_PROBABILITY})
+LEVELS = sorted({0.5, 0.7, MIN_TRUST})
 # How much each sort of task counts. A column's own values flatter it, so they count little.
 WORTH = {"header": 1, "other site": 1, "other subject": 0.4, "own values": 0.25, "lacking": 0.3}
 TAKEN_AWAY = 0.12
@@ -81,40 +84,46 @@ def scorer(tools):
     return scope["same"]
 
 
-def sites_of(job, skip, same):
+def sites_of(job, same):
     key, truth = truth_of(job)
     by_site = defaultdict(list)
     for page in pages_of(job):
         by_site[page.site].append(replace(page, url=page.url.removesuffix("index.html")))
     for host, pages in by_site.items():
         name = job.name.partition("-")[2] if len(by_site) == 1 else host.removesuffix(".example")
-        if name in skip:
-            continue
-        by_address = is_address(next(iter(truth)))
-        names, ids = choose_rows(list(truth), pages, by_address=by_address)[:2]
-        lesson = Lesson("", key, (), (), names, by_address)
-        views = views_of_rows(lesson, [Finder(Tree(page)) for page in pages if page.capture_id in ids])
-        if not (view := next(views, None)):
-            print(name, "has no records")
-            continue
-        records = [given.region for _, given in view.examples]
-        fields = fields_in(records, {given.region: given.value for _, given in view.examples})
-        rows = [truth.get(example.names[0], {}) for example, _ in view.examples]
-        cells = {column: [row.get(column) for row in rows] for row in rows for column in row}
-        texts = {(at, spot.text) for field in fields for at, spot in field.spots.items()}
-        right = {
-            column: {
-                (at, t)
-                for at, t in texts
-                if any(_may_be(each, t) and same(each, t) for each in own[at] or ())
-            }
-            for column, own in cells.items()
+        names, ids = choose_rows(list(truth), pages, by_address=is_address(next(iter(truth))))[:2]
+        if site := site_of(name, key, truth, names, [each for each in pages if each.capture_id in ids], same):
+            yield site
+
+
+def site_of(name, key, truth, names, pages, same):
+    lesson = Lesson("", key, (), (), names, is_address(next(iter(truth))))
+    if not (view := next(views_of_rows(lesson, [Finder(Tree(page)) for page in pages]), None)):
+        return print(name, "has no records")
+    records = [given.region for _, given in view.examples]
+    fields = fields_in(records, {given.region: given.value for _, given in view.examples})
+    truth = {copy_key(name): cells for name, cells in truth.items()}
+    rows = [truth.get(copy_key(example.names[0]), {}) for example, _ in view.examples]
+    cells = {column: [row.get(column) for row in rows] for row in rows for column in row}
+    texts = {(at, spot.text) for field in fields for at, spot in field.spots.items()}
+    right = {
+        column: {
+            (at, t) for at, t in texts if any(_may_be(each, t) and same(each, t) for each in own[at] or ())
         }
-        yield Site(name, dict(zip(fields, own_signs(fields, records), strict=True)), cells, right)
+        for column, own in cells.items()
+    }
+    return Site(name, own_signs(fields, records), cells, right)
 
 
 def _may_be(answer, text):
-    return len(answer) / 3 - 5 < len(text) < 2 * len(answer) + 15
+    """A quick test. The scorer takes "527 992" for "527992", and a value with a remark for the value."""
+    is_near = len(answer) / 3 - 5 < len(text) < 2 * len(answer) + 15
+    return is_near and bool(text) and not _beginnings(answer).isdisjoint(_beginnings(text))
+
+
+@cache
+def _beginnings(text):
+    return {each[0] for each in tokens(text)}
 
 
 def portrait(site, column):
@@ -187,15 +196,12 @@ def trials(task, signs):
 
 def bounds(sign):
     """Keeps a sign to the direction that its meaning gives it, which so few sites could reverse."""
-    if sign == "lacks its unit":
-        return None, -2  # The scorer accepts many a bare number, but a cell never drops a unit.
-    if re.search("the header|as elsewhere|'s .*sense|of the values|very |^named|too$", sign):
+    if sign.startswith("cut "):
+        # The scorer accepts many a list's first member, but a user wants all.
+        return None, -3 if "lines" in sign else -1.5
+    if re.search("the header|as elsewhere|'s .*sense|of the values|very |^named|too$|before more", sign):
         return 0, None
-    return (
-        (None, 0)
-        if re.search("otherwise|another|^odd|later|unnamed|^an address|with more", sign)
-        else (None, None)
-    )
+    return (None, 0) if re.search("another label|another sense|^odd|and more", sign) else (None, None)
 
 
 class Fitter:
@@ -276,7 +282,7 @@ def check(entries, errors):
                         "all": 1,
                     }
                     counts[sort, least].update({name: value / len(answers) for name, value in share.items()})
-                is_written = bool(guess) and guess.probability >= MIN_PROBABILITY
+                is_written = bool(guess) and guess.probability >= MIN_TRUST
                 if (
                     not shown
                     and task.sort in errors
@@ -304,9 +310,9 @@ def check(entries, errors):
     return weights
 
 
-def fit(cache, errors, write):
-    sites = [site for path in sorted(cache.glob("*.sites")) for site in pickle.loads(path.read_bytes())]
-    tasks, vectors, kept = list(tasks_of(sites)), load_label_vectors(), cache / "vectors"
+def fit(folder, errors, write):
+    sites = [site for path in sorted(folder.glob("*.sites")) for site in pickle.loads(path.read_bytes())]
+    tasks, vectors, kept = list(tasks_of(sites)), load_label_vectors(), folder / "vectors"
 
     def entry(task, meaning):
         column = ColumnSigns(meaning, task.portrait, list(task.site.own))
@@ -323,9 +329,9 @@ def fit(cache, errors, write):
     vectors.known = pickle.loads(kept.read_bytes()) if kept.exists() else {}
     entries = []
     for task, (column, signs) in zip(tasks, made, strict=True):
-        if (meaning := translated(meaning_of(task.header, vectors), task.site.own, vectors)) != meaning_of(
-            task.header
-        ):
+        if (
+            meaning := meaning_of(task.header, vectors).translated(labels_of(task.site.own), vectors)
+        ) != meaning_of(task.header):
             column, signs = entry(task, meaning)
         entries.append((task, column.of_none(), with_encoder(column, signs, plain, vectors)))
     kept.write_bytes(pickle.dumps(vectors.known))
@@ -373,9 +379,7 @@ def main():
             blank(job, args.out)
         elif not (args.cache / f"{site}.sites").exists():
             args.cache.mkdir(parents=True, exist_ok=True)
-            (args.cache / f"{site}.sites").write_bytes(
-                pickle.dumps(list(sites_of(job, args.skip, scorer(args.tools))))
-            )
+            (args.cache / f"{site}.sites").write_bytes(pickle.dumps(list(sites_of(job, scorer(args.tools)))))
     return None
 
 

@@ -12,7 +12,7 @@ from grazer.extract.from_headers.rows import MAX_RECORDS, RowsOnSite
 from grazer.extract.language import Extractor
 from grazer.extract.learning import Gap, Model
 from grazer.extract.records import PageRecord
-from grazer.link.rows import name_key
+from grazer.link.names import name_key
 
 # A cell is an example for other sites if it is this sure.
 MIN_LENT_CONFIDENCE = 0.8
@@ -30,13 +30,13 @@ class Sites(Protocol):
     def names(self) -> Collection[str]: ...
 
     def rows(self, sites: Collection[str]) -> Mapping[str, RowsOnSite]:
-        """What `choose_rows` gives for the table's rows."""
+        """The table's rows that each of these sites has, and the pages to learn from."""
 
     def portraits(self, models: Mapping[str, Model]) -> Mapping[str, Mapping[str, Portrait]]:
-        """What `portray` gives."""
+        """By column, the labels and values that its rules read on each site."""
 
     def extractors(self, gaps: Mapping[str, Gap]) -> Mapping[str, Sequence[Extractor]]:
-        """What `extractors_in_gap` gives."""
+        """New extractors for the columns that each site lacks."""
 
     def records(self, extractors: BySite) -> Sequence[PageRecord]: ...
 

@@ -15,6 +15,7 @@ _FORMS = {
     "email": r"(?:mailto:)?[\w.+-]+@[\w-]+\.[\w.-]+",
     "phone": r"(?:tel:\S+|(?:\+\d{1,3}[ .-]?)?\(?\d{1,5}\)?(?:[ ./-]{1,2}\d{2,4}){1,3}[ .-]\d{3,4}"
     r"|\+[\d ()-]{8,})(?:[;,] .*)?",
+    "clock": r"[012]?\d(?::[0-5]\d| ?[AaPp][Mm])(?: ?[AaPp][Mm])?(?: ?[-–] ?[012]?\d:\d\d(?: ?[AaPp][Mm])?)?",
     "year": r"1[5-9]\d\d|20\d\d",
     "code": r"(?=(?:\D*\d){3})(?:\d{5,}|\d+(?:\.\d+){2,}|[\w/-]*[A-Za-z_][\w/.-]*|\d+(?:-\d+)+)",
 }
@@ -24,7 +25,7 @@ _DIGIT = re.compile(r"\d")
 
 @lru_cache(maxsize=2**16)
 def kind_of(text: str) -> str:
-    """One of image, url, email, phone, year, code, money, date, percent and number; the dimension of a
+    """One of image, url, email, phone, clock, year, code, money, date, percent and number; the dimension of a
     quantity, such as "m" or "kg"; or else words, mixed (words and digits) or prose."""
     if text.count(" ") >= MAX_PHRASE_WORDS:
         return "prose"

@@ -14,14 +14,14 @@ class Portrait(Struct, frozen=True):
     values: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     """Its labels, keys and classes there."""
-    nearness: tuple[float, ...] = ()
-    """To the record's name, on each site that shows it."""
+    is_title: bool = False
+    """Whether it heads the pages there."""
 
     def __add__(self, other: "Portrait") -> "Portrait":
         values = tuple(dict.fromkeys(self.values + other.values))
         labels = tuple(dict.fromkeys(self.labels + other.labels))
         return Portrait(
-            values[:: 1 + len(values) // (MAX_VALUES + 1)], labels, self.nearness + other.nearness
+            values[:: 1 + len(values) // (MAX_VALUES + 1)], labels, self.is_title or other.is_title
         )
 
 
@@ -36,7 +36,6 @@ def portrait_of(fields: Sequence[SiteField], cells: Mapping[int, str]) -> Portra
     ]
     labels = (field.label for field in own if field.first.is_marked or len(field.spots) > 1)
     hooks = (name for field in own for name in " ".join(field.first.hooks[:1]).split())
-    nearness = [field.nearness for field in own if field.distance is not None]
     return Portrait() + Portrait(
-        tuple(cells.values()), tuple(filter(None, (*labels, *hooks))), (max(nearness),) if nearness else ()
+        tuple(cells.values()), tuple(filter(None, (*labels, *hooks))), any(each.is_title for each in own)
     )

@@ -5,21 +5,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from math import exp
 from typing import NamedTuple
 
-from grazer.extract.from_headers.meaning import MIN_TRANSLATION, Meaning
-from grazer.extract.from_headers.signs import ColumnSigns, Signs
+from grazer.extract.from_headers.meaning import MAX_LABELS
+from grazer.extract.from_headers.own_signs import Signs
+from grazer.extract.from_headers.signs import ColumnSigns
 from grazer.extract.from_headers.site_fields import SiteField, value_key
 from grazer.extract.from_headers.spots import Spot
 from grazer.text.label_encoder import LabelVectors
 from grazer.values import parse
 
-# The encoder is slow, so it reads only so many labels of a site, and the values of the likeliest fields.
-MAX_LABELS = 48
+# The encoder reads the values of the likeliest fields, and of those whose labels it finds nearest.
 LIKELIEST = 14
 TRANSLATED = 6
 MIN_ODDS_SHARE = 0.1
@@ -28,6 +27,7 @@ Weights = Mapping[str, float]
 
 
 class Guess(NamedTuple):
+    field: SiteField
     spot: Spot
     probability: float
 
@@ -48,22 +48,12 @@ def signs_by_field(column: ColumnSigns, own: Mapping[SiteField, Signs]) -> dict[
     return {field: own[field] | signs for field in own if (signs := column.of(field))}
 
 
-def translated(meaning: Meaning, fields: Iterable[SiteField], vectors: LabelVectors) -> Meaning:
-    """With the site's own words for the header among its synonyms. Where a label shares a word with the
-    header, the encoder finds it near whatever else it says."""
-    labels = [each for each in _labels(fields) if not meaning.likeness(each)]
-    near = zip(labels, meaning.translations(labels, vectors), strict=True)
-    return replace(
-        meaning, synonyms=(*meaning.synonyms, *(each for each, own in near if own >= MIN_TRANSLATION))
-    )
-
-
 def with_encoder(
     column: ColumnSigns, signs: Mapping[SiteField, Signs], plain: Weights, vectors: LabelVectors
 ) -> dict[SiteField, Signs]:
     """The fields that are worth the encoder's time, with its signs added."""
     ranked = sorted(signs, key=lambda field: -score(signs[field], plain))
-    labels = set(_labels(signs))
+    labels = set(labels_of(signs))
     labelled = [each for each in ranked if each.label in labels]
     near = dict(zip(labelled, column.translations(labelled, vectors), strict=True))
     nearest = sorted(near, key=lambda each: -near[each])
@@ -75,26 +65,31 @@ def with_encoder(
 def guesses(scores: Mapping[SiteField, float], none: float, record: int) -> Iterator[Guess]:
     """A record's values, the likeliest first. The fields that give the same value add up."""
     odds: dict[str, float] = defaultdict(float)
-    spots: dict[str, Spot] = {}
+    best: dict[str, SiteField] = {}
     for field in sorted(scores, key=lambda each: -scores[each]):
         if spot := field.spots.get(record):
             key, own = value_key(spot.text), exp(scores[field] - none)
             # An amount is taken with its currency or unit, if a field that is not far less likely has that.
-            if key not in spots or (own > MIN_ODDS_SHARE * odds[key] and _adds_unit(spot, spots[key])):
-                spots[key] = spot
+            if key not in best or (
+                own > MIN_ODDS_SHARE * odds[key] and _adds_unit(spot, best[key].spots[record])
+            ):
+                best[key] = field
             odds[key] += own
     total = 1 + sum(odds.values())
-    return (Guess(spots[key], odds[key] / total) for key in sorted(odds, key=lambda key: -odds[key]))
+    return (
+        Guess(best[key], best[key].spots[record], odds[key] / total)
+        for key in sorted(odds, key=lambda key: -odds[key])
+    )
 
 
-def _adds_unit(spot: Spot, bare: Spot) -> bool:
+def _adds_unit(spot: Spot, plain: Spot) -> bool:
     """Where cents are only set smaller, the text is another number."""
-    ours, theirs = parse(spot.text), parse(bare.text)
+    ours, theirs = parse(spot.text), parse(plain.text)
     return bool(ours.unit) and not theirs.unit and ours.number == theirs.number is not None
 
 
-def _labels(fields: Iterable[SiteField]) -> list[str]:
+def labels_of(fields: Iterable[SiteField]) -> list[str]:
     """Those that the encoder reads."""
-    shown = (each for each in fields if each.label and each.first.origin in ("element", "part"))
+    shown = (each for each in fields if each.label and each.is_shown)
     by_place = sorted(shown, key=lambda each: (not each.is_labelled, -each.nearness))
     return list(dict.fromkeys(each.label for each in by_place))[:MAX_LABELS]

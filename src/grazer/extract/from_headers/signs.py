@@ -1,87 +1,31 @@
 """The signs that a field of a site is a column's. Each is a number, mostly from 0 to 1."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
-from math import log, log1p
+from math import log1p
 from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
 from grazer.extract.from_headers.kinds import kind_of
-from grazer.extract.from_headers.meaning import SYNONYM_WORTH, Meaning, bare, spaced
+from grazer.extract.from_headers.meaning import Meaning, bare, spaced, worded
+from grazer.extract.from_headers.own_signs import Signs
 from grazer.extract.from_headers.portrait import Portrait
 from grazer.extract.from_headers.site_fields import SiteField, value_key
-from grazer.extract.interpreter import Region
-from grazer.records import Mark
 from grazer.text.label_encoder import LabelVectors
 from grazer.text.normal import tokens
 from grazer.text.wording import likeness, words
 from grazer.values.shapes import Looks, shape
-from grazer.values.units import unit_named
-
-Signs = dict[str, float]
 
 # Further from the name than this, a value needs a label or a rare kind to be looked at.
 MIN_NEARNESS = 0.15
 
-# Words by which markup says that a value is not the record's own, or not its present one.
-_ASIDE = words(
-    "old was previous former original regular before strike crossed related similar recommended "
-    "recommendations suggested other more carousel slider min max menu nav footer"
-)
 _LOOSE = ("words", "mixed", "number")
 _WORDED = ("words", "mixed")
 _SEVERAL = re.compile(r"[|•·]| [–-] ")
-_MARKS = {"link": Mark.LINK, "heading": Mark.HEADING, "bold": Mark.BOLD, "furniture": Mark.FURNITURE}
-
-
-def own_signs(fields: Sequence[SiteField], records: Sequence[Region]) -> list[Signs]:
-    """Those that hold whatever the column: whether each field is one that anybody would want."""
-    origins: dict[tuple[int, str], set[str]] = defaultdict(set)
-    for field in fields:
-        for at, spot in field.spots.items():
-            origins[at, value_key(spot.text)].add("element" if spot.origin == "part" else spot.origin)
-    found = []
-    for field in fields:
-        (at, spot), size = next(iter(field.spots.items())), len(field.spots)
-        tree, kind = records[at].tree, field.kinds[0]
-        is_shown = spot.origin in ("element", "part")
-        marks = tree.blocks[spot.block].marks if is_shown else 0
-        different = len({each.text for each in field.spots.values()})
-        elsewhere = origins[at, value_key(spot.text)] if len(spot.text) > 2 else set()
-        signs: Signs = {name: bool(marks & mark) for name, mark in _MARKS.items()}
-        found.append(
-            signs
-            | {
-                spot.origin: 1,
-                "coverage": size / len(records),
-                "constant": (different == 1) * (1 - 1 / size),
-                "constant, unlabelled": (different == 1 and not spot.is_marked) * (1 - 1 / size),
-                "varied": (different - 1) / size,
-                "marked label": is_shown and spot.is_marked and bool(field.label),
-                "is a label": spot.text.endswith((":", "：")),
-                "holds a label": ": " in spot.text,
-                "lines": "\n" in tree.text[spot.sighting.start : spot.sighting.end] and is_shown,
-                "later": log1p(field.rank),
-                "repeated": log(field.peers),
-                "near the name": field.nearness,
-                "far from the name": log1p(abs(field.distance or 0)) / 5,
-                "before the name": (field.distance or 0) < 0,
-                "is the name": is_shown and field.distance == 0,
-                "shown too": not is_shown and "element" in elsewhere,
-                "in the data too": bool((elsewhere & {"schema", "meta"}) - {spot.origin}),
-                "said in several ways": log(len(elsewhere) or 1),
-                "in the title": len(spot.text) > 2 and spot.text.lower() in tree.page.title.lower(),
-                "aside": bool(_ASIDE & _worded(" ".join([spot.label, spot.outer, *spot.hooks]))),
-                "deep in the data": not is_shown and spot.outer.count(" ") > 1,
-                "empty": value_key(spot.text) in ("0", "true", "false", "null"),
-                "an address": kind in ("url", "image"),
-                "prose": kind == "prose",
-            }
-        )
-    return found
 
 
 class ColumnSigns:
@@ -89,13 +33,14 @@ class ColumnSigns:
 
     def __init__(self, meaning: Meaning, portrait: Portrait, fields: Sequence[SiteField]) -> None:
         self._meaning, self._portrait = meaning, portrait
+        self._known = replace(meaning, synonyms=(*meaning.synonyms, *map(spaced, portrait.labels)))
         values = portrait.values
         self._kinds = list(
             dict.fromkeys([*(k for k, _ in Counter(map(kind_of, values)).most_common()), *meaning.kinds])
         )
         self._telling = {*meaning.kinds[:1], *self._kinds[:1]}
-        self._own, self._synonyms = _worded(meaning.wording), list(map(_worded, meaning.synonyms))
-        vocabulary = self._own.union(*self._synonyms, *map(_worded, portrait.labels))
+        self._own, self._synonyms = worded(meaning.wording), list(map(worded, meaning.synonyms))
+        vocabulary = self._own.union(tokens(meaning.wording), *self._synonyms, *map(worded, portrait.labels))
         self._beginnings = {word[:3] for word in vocabulary}
         self._looks = Looks(values) if values else None
         self._forms, self._tokens = (
@@ -107,37 +52,46 @@ class ColumnSigns:
             value_key(each.first.text) for each in sorted(shown, key=lambda f: -f.nearness)
         )
         self._order = {key: at for at, key in enumerate(nearest)}
+        self._labels_of_the_kind = {each.label for each in shown if each.is_shown and each.first.is_marked}
+        labels = {each.label for each in fields if each.is_shown and each.is_labelled}
+        self._likes = {
+            each: like
+            for each in labels
+            if self._may_tell(each) and not self._is_another(each) and (like := self._known.resemblance(each))
+        }
+        self._is_title = portrait.is_title or words("name") in (self._own, *self._synonyms)
+        self._length = fmean([log1p(len(each)) for each in values] or [0])
+        self._digits = {sum(map(str.isdigit, each)) for each in values}
 
     def of_none(self) -> Signs:
         """Those that the site does not have the column at all."""
-        return {"none": 1, "none, of a known kind": bool(self._kinds), "none, with values": bool(self._looks)}
+        return {"none": 1, "none, with values": bool(self._looks)}
 
     def of(self, field: SiteField) -> Signs | None:
         """None if nothing at all speaks for the field."""
-        worded = self._by_words(field)
-        if not (named := max(worded.values(), default=0)) and not self._may_fit(field):
+        by_words = self._by_words(field)
+        if not (named := max(by_words.values(), default=0)) and not self._may_fit(field):
             return None
         typed = self._by_kind(field)
-        signs = worded | typed | (self._by_values(field, self._looks) if self._looks else {})
+        if not named and {field.label} < self._labels_of_the_kind and field.label:
+            # Among values of one kind that have labels, their order says nothing.
+            typed |= {"rare kind, near": 0, "first of its kind": 0}
+        signs = by_words | typed | (self._by_values(field, self._looks) if self._looks else {})
         signs["named at all"] = named
-        signs["named, of the kind"] = named * (typed.get("telling kind", 0) + typed.get("possible kind", 0))
-        exact = worded.get("label like the header", 0) ** 2
-        signs["its very label, and shown"] = exact * (field.first.origin in ("element", "part"))
+        if field.is_shown and field.is_labelled:
+            signs |= self._among_labels(field.label)
+        signs["named as the title, and that"] = field.is_title * self._is_title
+        signs["named, and constant"] = named * (len(field.texts) == 1) * (1 - 1 / len(field.spots))
+        exact = by_words.get("label like the header", 0) ** 2
+        signs["its very label, and shown"] = exact * field.is_shown
+        signs["another word for the header"] = (
+            bool(by_words) and field.is_labelled and self._meaning.synonymy(field.label) == 1
+        )
         signs["its very key"] = exact * (field.first.origin in ("schema", "meta"))
-        signs["unnamed, far"] = (1 - named) * log1p(abs(field.distance or 0)) / 5
         signs["named, near"] = named * field.nearness
-        signs["otherwise labelled"] = (1 - named) * field.is_labelled
-        signs["rare kind, otherwise labelled"] = signs["otherwise labelled"] * typed.get("rare kind", 0)
         signs["named in the schema"] = named * (field.first.origin in ("schema", "meta"))
-        signs["named by a label"] = named * field.is_labelled * (field.first.origin in ("element", "part"))
-        signs["lacks its unit"] = field.kinds[0] == "number" and unit_named(field.after) is not None
         signs["an amount, and bare"] = self._kinds[:1] == ["money"] and field.first.text.isdigit()
         signs["several values"] = fmean(_SEVERAL.search(text) is not None for text in field.texts)
-        signs["number with more"] = field.kinds[0] == "mixed" and self._kinds[:1] not in (
-            [],
-            ["mixed"],
-            ["words"],
-        )
         return signs
 
     def by_encoder(self, fields: Sequence[SiteField], vectors: LabelVectors) -> list[Signs]:
@@ -147,8 +101,7 @@ class ColumnSigns:
         vectors.nearness(header, [text for own in texts for text in own])  # One batch is quicker.
         found = []
         for field, own, label in zip(fields, texts, self.translations(fields, vectors), strict=True):
-            signs = {"label's sense": max(0, label - 0.4), "label's very sense": max(0, label - 0.7)}
-            signs["labelled in another sense"] = field.is_labelled * max(0, 0.7 - label)
+            signs = {"labelled in another sense": field.is_labelled * max(0, 0.7 - label)}
             if own:
                 signs["value's sense"] = float(vectors.nearness(header, own).mean()) - 0.2
             if own and values:
@@ -161,33 +114,47 @@ class ColumnSigns:
 
     def _by_words(self, field: SiteField) -> Signs:
         spot, signs = field.first, {}
-        label = spot.outer if spot.outer and _worded(field.label) <= {"total", "amount"} else field.label
-        if self._may_tell(label):
-            own, like = _worded(bare(label)), self._meaning.likeness(spaced(label))
-            known = "label" if spot.is_marked or len(field.spots) > 1 else "text before"
-            signs[f"{known} like the header"] = self._resemblance(label)
+        label = spot.outer if spot.outer and worded(field.label) <= {"total", "amount"} else field.label
+        if self._may_tell(label) and not self._is_another(label):
+            own, like = worded(bare(label)), self._meaning.likeness(label)
+            signs["label like the header"] = self._known.resemblance(label) * (
+                spot.is_marked or len(field.spots) > 1
+            )
             signs["label is the header"] = like == 1
             signs["label ends as the header does"] = like < 1 and _last(label) == _last(self._meaning.wording)
             signs["label has the header"] = self._share(own)
+            signs["label is a part of the header"] = set(tokens(bare(label))) < set(
+                tokens(self._meaning.wording)
+            )
+            signs["label as elsewhere"] = any(likeness(each, label) == 1 for each in self._portrait.labels)
+        classes = [
+            each
+            for each in " ".join(spot.hooks[:1]).split()
+            if self._may_tell(each) and not self._is_another(each)
+        ]
         texts = {
-            "class": " ".join(spot.hooks[:1]),
-            "outer class": " ".join(spot.hooks[1:]),
+            "class": " ".join(classes),
             "outer label": spot.outer,
             "text after": field.after,
             "value": spot.text[:80],
         }
         for name, text in texts.items():
             if self._may_tell(text):
-                signs[f"{name} has the header"] = self._share(_worded(text))
+                signs[f"{name} has the header"] = self._share(worded(text))
         if "class has the header" in signs:
-            signs["class like the header"] = max(map(self._resemblance, spot.hooks[0].split()))
+            signs["class like the header"] = max(map(self._known.resemblance, classes))
         return signs
 
-    def _resemblance(self, name: str) -> float:
-        """To the header, or to what the column is called otherwise or elsewhere."""
-        elsewhere = max((likeness(each, name) for each in self._portrait.labels), default=0)
-        other = max(elsewhere, self._meaning.synonymy(spaced(name)))
-        return max(self._meaning.likeness(spaced(name)) ** 2, SYNONYM_WORTH**2 * other**4)
+    def _among_labels(self, label: str) -> Signs:
+        own, best = self._likes.get(label, 0), max(self._likes.values(), default=0)
+        return {
+            "the label likest the header": own / sum(self._likes.values()) if 0 < own == best else 0,
+            "another label is liker": bool(own) * (best - own),
+            "label is initials of the header": _are_initials(label, self._meaning.wording),
+        }
+
+    def _is_another(self, name: str) -> bool:
+        return self._meaning.is_another(name) and name not in self._portrait.labels
 
     def _share(self, own: frozenset[str]) -> float:
         """How much of the header these words have."""
@@ -207,7 +174,7 @@ class ColumnSigns:
 
     def _by_kind(self, field: SiteField) -> Signs:
         if not self._kinds:
-            return {"an address, unasked": field.kinds[0] in ("url", "image")}
+            return {}
         # Digits alone may be a year, a code or an amount.
         kinds = [
             "number" if text.isdigit() and kind not in self._kinds else kind
@@ -222,41 +189,44 @@ class ColumnSigns:
             "other kind": 1 - possible,
             "no digit": self._kinds[0] not in ("words", "prose", "url", "image", "email")
             and field.kinds[0] == "words",
-            "rare kind": rare,
             "rare kind, near": rare * field.nearness,
             "first of its kind": 0 if order is None else rare / (1 + order),
             "only one of its kind": 0 if order is None else rare / len(self._order),
         }
 
     def _by_values(self, field: SiteField, looks: Looks) -> Signs:
-        texts, there = field.texts, self._portrait.nearness
+        texts = field.texts
         form = fmean(
             max(Indel.normalized_similarity(_form(text), each) for each in self._forms) for text in texts
         )
         lettered = [word for text in texts for word in tokens(text[:200]) if not word.isdigit()]
         return {
             "odd shape": fmean(map(looks.odd_shape, texts)),
-            "odd length": fmean(map(looks.odd_length, texts)),
             "form of the values": form - 0.7,
             "very form of the values": form**4 * min(1, len(shape(texts[0])) / 4),
             "words of the values": fmean([each in self._tokens for each in lettered] or [0]),
-            "place as elsewhere": fmean(there) * field.nearness if there else 0,
+            "digits as elsewhere": 0
+            if len(self._digits) > 1 or self._digits == {0}
+            else fmean(sum(map(str.isdigit, each)) in self._digits for each in texts),
+            "length as elsewhere": 1 - min(1, abs(fmean(log1p(len(each)) for each in texts) - self._length)),
         }
 
 
 @lru_cache(maxsize=2**16)
-def _worded(text: str) -> frozenset[str]:
-    return words(spaced(text)) if text else frozenset()
-
-
-@lru_cache(maxsize=2**16)
 def _beginnings(text: str) -> frozenset[str]:
-    return frozenset(word[:3] for word in _worded(text))
+    return frozenset(word[:3] for word in worded(text))
 
 
 def _last(text: str) -> frozenset[str]:
     """In English, the last word says what a thing is."""
-    return _worded(spaced(bare(text)).rpartition(" ")[2])
+    return worded(spaced(bare(text)).rpartition(" ")[2])
+
+
+def _are_initials(label: str, header: str) -> bool:
+    """ "W" for "Wins", and "PS/G" for "Points scored per game"."""
+    initials = (each[0] for each in tokens(header))
+    letters = "".join(tokens(label))
+    return label.isupper() and letters[:1] == header[:1].lower() and all(each in initials for each in letters)
 
 
 def _start(text: str) -> str:

@@ -31,6 +31,8 @@ class SiteField:
     """How many there are in all."""
     distance: float | None = None
     """The runs of text from the record's name to it, negative before the name. None if it is not shown."""
+    is_title: bool = False
+    """Whether it is the whole heading of records that are known by their addresses."""
 
     @cached_property
     def first(self) -> Spot:
@@ -52,6 +54,10 @@ class SiteField:
     def is_labelled(self) -> bool:
         """Words that stay before a value that changes are a label, however they are set."""
         return bool(self.label) and (self.first.is_marked or len(self.texts) > 1)
+
+    @property
+    def is_shown(self) -> bool:
+        return self.first.origin in ("element", "part")
 
     @cached_property
     def after(self) -> str:
@@ -80,7 +86,7 @@ def fields_in(records: Sequence[Region], names: Mapping[Region, str]) -> list[Si
             is_shown = spot.origin in ("element", "part") or spot.sighting.read in ("href", "src")
             if is_shown and spot.label and (spot.is_marked or recurring[spot.label] > 1):
                 alike[spot.label, spot.origin, spot.sighting.read].append(spot)
-            if not (is_shown and spot.label and spot.is_marked):
+            if not (is_shown and spot.label and spot.is_marked) or 2 * recurring[spot.label] < len(records):
                 alike[spot.path].append(spot)
         for key, same in alike.items():
             for rank, spot in enumerate(same[:MAX_RANK]):
@@ -92,6 +98,10 @@ def fields_in(records: Sequence[Region], names: Mapping[Region, str]) -> list[Si
         if field.first.block >= 0:
             distances = sorted(spot.block - anchors[at] for at, spot in field.spots.items())
             field.distance = distances[len(distances) // 2]
+            at, spot = next(iter(field.spots.items()))
+            field.is_title = (
+                not field.distance and not names.get(records[at]) and _is_heading(records[at].tree, spot)
+            )
         distinct[tuple((at, spot.sighting) for at, spot in field.spots.items())] = field
     return [
         each
@@ -106,6 +116,13 @@ def value_key(text: str) -> str:
     text = _REMARK.sub("", text)
     amount = _AMOUNT.fullmatch(text)
     return re.sub(r"\D", "", re.sub(r"(?<=[.,]\d)0$", "", amount[1])) if amount else copy_key(text)
+
+
+def _is_heading(tree: Tree, spot: Spot) -> bool:
+    line, span = tree.lineage(spot.sighting.node), (spot.sighting.start, spot.sighting.end)
+    return spot.origin == "element" and any(
+        tree.tag(each) in ("h1", "h2") and tree.span(each) == span for each in line
+    )
 
 
 def _name_block(record: Region, name: str) -> int:

@@ -1,18 +1,23 @@
 """Every value that one record could give, with what the page calls it. One page is enough for this."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
 import regex
 
 from grazer.extract.from_examples.sightings import Sighting
+from grazer.extract.from_headers.kinds import kind_of
+from grazer.extract.from_headers.line_parts import SEPARATOR, parts_of
 from grazer.extract.interpreter import Member, Region, holds_address, joined, raw
 from grazer.extract.language import TEXT
 from grazer.extract.selectors.columns import place_in_grid
 from grazer.extract.tree import ROOT, Tree
 from grazer.records import Mark
+from grazer.values.units import unit_named
 
 # Beyond these sizes a text is a section of the page, and not one value or label.
 MAX_LINES = 6
@@ -21,15 +26,18 @@ MAX_LABEL_WORDS = 6
 # A record with more values than this in its scripts holds the site's whole state there.
 MAX_DATA = 5000
 HOOKED_ANCESTORS = 3
+# More classes than this say how an element looks, and not what it is.
+MAX_CLASSES = 5
+LISTS = ("ul", "ol")
 
 Origin = Literal["element", "part", "attribute", "meta", "schema", "script"]
 """The text of an element, or a part of a line; an attribute in the body or of a meta element; JSON-LD or
 microdata, or an object in a script."""
 
-_SEPARATOR = re.compile(r"\s[/–—-]\s|[|•·;()\[\]，（）]")
-_COLON = regex.compile(r"(\p{L}[^:：#]{0,50}?)\s*(?:[:：]\s*#?|#)(?!//)\s*(?=\S)")
-_WORDS_FIRST = regex.compile(r"((?:[\p{L}\p{M}º°№.-]+ ?){1,4}?)(?<=[ .])(?=\S*\d|\p{Sc})")
-_MONEY = regex.compile(r"\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+| \d{3})* ?\p{Sc}")
+_RUN = "run of text"
+_NEXT_WORDS = regex.compile(r"(?: \p{L}+){0,2}")
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_-]{3,60}")
+_NUMBER = re.compile(r"[\d., ]+")
 _LETTER = regex.compile(r"\p{L}")
 _ALNUM = regex.compile(r"[\p{L}\d]")
 _COUNTER = re.compile(r"\d+")
@@ -60,7 +68,7 @@ def spots_in(region: Region) -> Iterator[Spot]:
     if not tree.is_data(region.node):
         yield from _Body(region).spots()
     if region.node == ROOT or tree.is_data(region.node):
-        yield from _in_data(tree, region.node or tree.data_root)
+        yield from _with_lists(_in_data(tree, region.node or tree.data_root))
 
 
 def _in_data(tree: Tree, top: int) -> Iterator[Spot]:
@@ -75,6 +83,18 @@ def _in_data(tree: Tree, top: int) -> Iterator[Spot]:
         yield Spot(tree.string(node), where, origin, path, -1, key, True, " ".join(outer[:3]))
 
 
+def _with_lists(spots: Iterable[Spot]) -> Iterator[Spot]:
+    """The words that JSON-LD or microdata has under one key are one list."""
+    lists: dict[int, list[Spot]] = defaultdict(list)
+    for spot in spots:
+        if spot.origin == "schema" and kind_of(spot.text) == "words":
+            lists[spot.path].append(spot)
+        else:
+            yield spot
+    for own in lists.values():
+        yield own[0]._replace(text="; ".join(dict.fromkeys(each.text for each in own)))
+
+
 class _Body:
     """The elements of one record."""
 
@@ -85,6 +105,7 @@ class _Body:
         self._nodes = range(region.node, stop if region.limit is None else min(stop, region.limit))
         self._first = tree.block_range(region.node)[0]
         self._last = max((tree.nodes[each].last for each in self._nodes), default=self._first + 1)
+        self._is_label, self._hooks = cache(self._looks_like_label), cache(self._hooks_of)
         self._paths: dict[int, int] = {}
         for node in self._nodes:
             element = tree.nodes[node]
@@ -98,22 +119,22 @@ class _Body:
             element = tree.nodes[node]
             if element.last > element.first and (span := tree.span(node)) not in seen:
                 seen.add(span)
-                yield from self._shown(*span, "element", node, 0)
+                yield from self._shown(*span, "element", node, "")
             yield from self._attributes(node)
         for start, end, sort in self._parts():
             if (start, end) not in seen:
                 seen.add((start, end))
                 node = tree.blocks[tree.block_at(start)].node
-                yield from self._shown(start, end, "part" if sort > 1 else "element", node, sort)
+                yield from self._shown(start, end, "element" if sort == _RUN else "part", node, sort)
 
-    def _parts(self) -> Iterator[tuple[int, int, int]]:
-        """The spans that are no element, each with a number for the way in which it was found."""
+    def _parts(self) -> Iterator[tuple[int, int, str]]:
+        """The spans that are no element, each with a word for the way in which it was found."""
         tree, text = self._tree, self._tree.text
         blocks = [each for each in tree.blocks[self._first : self._last] if not each.marks & Mark.DATA]
         # A line, or the run of lines under a label, ends where the next label begins.
         stretches: list[tuple[int, int]] = []
         for at, block in enumerate(blocks):
-            yield block.start, block.end, 1
+            yield block.start, block.end, _RUN
             if at and blocks[at - 1].line == block.line and not self._is_label(self._first + at):
                 stretches[-1] = stretches[-1][0], block.end
             else:
@@ -124,27 +145,18 @@ class _Body:
                 )
                 rest = range(self._first + at + 1, min(tree.nodes[around].last, self._last))
                 if stop := next((each for each in rest if self._is_label(each)), rest.stop) - rest.start:
-                    yield tree.blocks[rest.start].start, tree.blocks[rest.start + stop - 1].end, 1
+                    yield tree.blocks[rest.start].start, tree.blocks[rest.start + stop - 1].end, _RUN
         for start, end in stretches:
-            yield start, end, 1
-            if end - start > MAX_CUT_LINE:
-                continue
-            edges = [start, *(at for m in _SEPARATOR.finditer(text, start, end) for at in m.span()), end]
-            if whole := _COLON.match(text, start, end):
-                yield whole.end(), end, 2
-            for first, last in zip(edges[::2], edges[1::2], strict=True):
-                first, last = last - len(text[first:last].lstrip()), first + len(text[first:last].rstrip())
-                if labelled := _COLON.match(text, first, last):
-                    yield labelled.end(), last, 3
-                    continue
-                yield first, last, 4
-                if worded := _WORDS_FIRST.match(text, first, last):
-                    yield worded.end(), last, 5
-            yield from ((*each.span(), 6) for each in _MONEY.finditer(text, start, end))
+            yield start, end, _RUN
+            if end - start <= MAX_CUT_LINE:
+                yield from parts_of(text, start, end)
 
-    def _shown(self, start: int, end: int, origin: Origin, node: int, sort: int) -> Iterator[Spot]:
+    def _shown(self, start: int, end: int, origin: Origin, node: int, sort: str) -> Iterator[Spot]:
         tree = self._tree
-        if tree.text.count("\n", start, end) >= MAX_LINES or not _ALNUM.search(tree.text, start, end):
+        is_section = tree.text.count("\n", start, end) >= (
+            MAX_LINES**2 if tree.tag(node) in LISTS else MAX_LINES
+        )
+        if is_section or not _ALNUM.search(tree.text, start, end):
             return
         if any(first < end and start < last for first, last in tree.struck):
             return
@@ -152,7 +164,14 @@ class _Body:
         lines = [Member(line, 0, 0) for line in tree.text[start:end].split("\n")]
         holder = tree.holder(start, end)
         where = Sighting(holder, TEXT, start, end, tree.span(holder) == (start, end))
-        after = self._wording(last + 1) if tree.blocks[last].end == end else ""
+        rest = _NEXT_WORDS.match(tree.text, end, tree.blocks[last].end)
+        after = self._wording(last + 1) if tree.blocks[last].end == end else rest[0].strip() if rest else ""
+        seam = tree.blocks[last].start
+        is_glued = start < seam and end < tree.blocks[last].end and tree.text[seam - 1 : seam + 1].isdigit()
+        # A cell never drops a unit.
+        is_on_line = "\n" not in tree.text[end : end + 1]
+        if is_glued or (is_on_line and _NUMBER.fullmatch(tree.text, start, end) and unit_named(after)):
+            return
         label = self._header(node) or self._label(first, start)
         path = hash((self._paths.get(node), sort))
         yield Spot(joined(lines, None), where, origin, path, first, *label, after, self._hooks(node))
@@ -182,7 +201,7 @@ class _Body:
     def _label(self, block: int, start: int) -> tuple[str, bool, str]:
         """The words before this offset, whether they are set as a label, and the label before them."""
         tree = self._tree
-        own = _SEPARATOR.split(tree.text[tree.blocks[block].start : start])[-1]
+        own = SEPARATOR.split(tree.text[tree.blocks[block].start : start])[-1]
         label, is_marked = own.strip(" :：#"), own.rstrip().endswith((":", "：", "#"))
         if not _LETTER.search(own) and start - tree.blocks[block].start == len(own):
             block -= 1
@@ -190,6 +209,8 @@ class _Body:
                 block, is_marked = block - 1, True
             label = self._wording(block)
             is_marked = bool(label) and (is_marked or self._is_label(block))
+            if label and not is_marked and tree.blocks[block].marks & Mark.LINK:
+                label = ""
         return label, is_marked, self._wording(block - 1) if self._is_label(block - 1) else ""
 
     def _header(self, node: int) -> tuple[str, bool, str] | None:
@@ -219,7 +240,7 @@ class _Body:
         text = self._text(block)
         return text.strip(" :：#") if text.count(" ") < MAX_LABEL_WORDS and _LETTER.search(text) else ""
 
-    def _is_label(self, block: int) -> bool:
+    def _looks_like_label(self, block: int) -> bool:
         if not self._wording(block):
             return False
         own = self._tree.blocks[block]
@@ -228,15 +249,36 @@ class _Body:
             self._text(block).endswith((":", "："))
             or bool(own.marks & Mark.BOLD)
             or "label" in f"{element.tag} {element.classes}".lower()
+            or (not own.marks & (Mark.LINK | Mark.HEADING) and self._opens_a_pair(block))
         )
 
-    def _hooks(self, node: int) -> tuple[str, ...]:
+    def _opens_a_pair(self, block: int) -> bool:
+        """Whether it is the first of the two parts of an element, and a neighbour of that has two as well."""
+        tree = self._tree
+
+        def is_pair(node: int) -> bool:
+            parts = (
+                each for each in tree.elements_in(node) if tree.nodes[each].last > tree.nodes[each].first
+            )
+            return len(list(islice(parts, 3))) + len(tree.texts_in(node)) == 2
+
+        line = tree.lineage(tree.blocks[block].node)
+        pair = next((each for each in line if tree.block_range(each) != (block, block + 1)), ROOT)
+        if pair <= self._nodes.start or tree.nodes[pair].first != block or not is_pair(pair):
+            return False
+        at, kin = tree.rank(pair) - 1, tree.siblings(pair)
+        return any(each != pair and is_pair(each) for each in kin[max(0, at - 1) : at + 2])
+
+    def _hooks_of(self, node: int) -> tuple[str, ...]:
         """The elements that hold no more than the node does count as its own."""
         tree, own, around = self._tree, [], []
         for each in tree.lineage(node)[: 2 * HOOKED_ANCESTORS]:
             element, attributes = tree.nodes[each], tree.nodes[each].attributes or {}
-            names = [*element.classes.split(), element.id, attributes.get("itemprop") or ""]
+            classes = element.classes.split()
+            names = [*classes * (len(classes) <= MAX_CLASSES), element.id, attributes.get("itemprop") or ""]
             names += [element.tag] * (element.tag in ("address", "time"))
+            named = (text or "" for name, text in attributes.items() if name.startswith(("data-", "rel")))
+            names += filter(_IDENTIFIER.fullmatch, named)
             if tree.block_range(each) == tree.block_range(node):
                 own += names
             else:
