@@ -1,11 +1,18 @@
 """Columns that no example teaches on a site: by their headers, and by what other sites hold."""
 
 import csv
+import re
+import shlex
 
 import pytest
 
+from grazer.extract.from_examples.lesson import Lesson
+from grazer.extract.from_headers import match_extractors
 from grazer.extract.from_headers.kinds import kind_of
 from grazer.extract.from_headers.meaning import meaning_of
+from grazer.extract.records import read_records
+from grazer.pages.reading import read_page
+from grazer.records import Response
 from grazer.text.label_encoder import load_label_encoder
 
 MILLS = {
@@ -109,6 +116,57 @@ def test_a_site_that_examples_teach_whole_is_not_searched_again(fill, kb):
     steps = {each.name for each in kb.path.rglob("*")}
     assert "column_records" in steps
     assert not steps & {"rows_on_sites", "matched_extractors"}
+
+
+def test_a_second_table_of_headers_is_filled_in_a_knowledge_base_that_has_facts(fill, kb, tmp_path):
+    given = [[name, MILLS[name][0]] for name in NAMES[:3]]
+    fill(labelled("mills.example", NAMES), [["Mill", "Miller"], *given, *zip(NAMES[3:])])
+    (second := tmp_path / "second.csv").write_text("Name,Phone\n" + ",\n".join([*NAMES, ""]))
+    assert kb.fill(second, workers=1).rows == [[name, phone] for name, (*_, phone) in MILLS.items()]
+
+
+def test_a_doubtful_field_of_a_single_page_is_offered_and_one_option_confirms_it(
+    kb, write_files, tmp_path, command
+):
+    body = "<p>Sails: 4</p><p>Cap: 14 m</p><p>Stage: 6 m</p>"
+    kb.add([write_files({"one.example/mill.html": page("Aldwick", body)})], workers=1)
+    (table := tmp_path / "table.csv").write_text("Link,Reach (m)\nhttp://one.example/mill.html,\n")
+    said = command("fill", kb.path, table, "-o", out := tmp_path / "out.csv", "--workers", 1).stderr
+    assert out.read_text("utf-8-sig").splitlines()[1] == "http://one.example/mill.html,"
+    offers = {
+        value: shlex.split(option)[0] for value, option in re.findall(r" \((.+)\), add: --match (.+)", said)
+    }
+    assert offers == {"14 m": "Reach (m)=Cap", "6 m": "Reach (m)=Stage"}
+    filled = kb.fill(table, matches={"Reach (m)": "Stage"}, workers=1)
+    assert filled.rows[0][1] == "6"
+    assert (filled.columns[0].by, filled.cells[0].quote) == ("user", "6 m")
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "head", "cell"),
+    [
+        (
+            "Image",
+            "<p>Fine.</p>",
+            '<meta property="og:image" content="http://one.example/a.jpg">',
+            "http://one.example/a.jpg",
+        ),
+        ("Price", "<p>Fine mesh.</p><p>€7.40</p><p>Made of steel.</p>", "", "€7.40"),
+        ("Title", "<p>Fine mesh.</p>", '<meta property="og:title" content="Buy a Sieve now">', "Sieve"),
+        ("Mesh", "<table><tr><td>Mesh<td>fine<tr><td>Frame<td>steel</table>", "", "fine"),
+        ("Weight", "<p><b>Weight</b><i>310</i> <i>g</i> <i>light</i></p>", "", "310 g"),
+        ("Published", "<p>Published on 3 May 2021 by the editors</p>", "", "3 May 2021"),
+        ("Uses", "<b>Uses:</b><ul><li>flour<li>sugar<li>cocoa</ul>", "", "flour; sugar; cocoa"),
+        ("Address", "<p class=address>4 Mill Lane<br>Eskby YO21 3AB</p>", "", "4 Mill Lane; Eskby YO21 3AB"),
+        ("Rating", "<p>Rating count: 212</p>", "", None),
+    ],
+)
+def test_one_page_gives_the_whole_value_that_a_header_means(header, body, head, cell):
+    url = "http://one.example/sieve.html"
+    one = read_page(Response(url, "2026-01-01T00:00:00Z", "text/html", page("Sieve", body, head).encode()))
+    extractors = match_extractors(Lesson("table", "Link", (header,), (), (url,), True), {}, [one])
+    found = [each.values[header].text for each in read_records(extractors, one) if header in each.values]
+    assert found == [cell] * bool(cell)
 
 
 def test_the_encoder_reads_labels_in_another_language(fill, monkeypatch):

@@ -41,7 +41,7 @@ def _matches(
     multiple=True,
     metavar="HEADER=ATTRIBUTE",
     callback=_matches,
-    help="Fill a column from this attribute; with nothing after the =, leave it alone.",
+    help="Fill a column from this attribute or offered field; with nothing after the =, leave it alone.",
 )
 @click.option(
     "--min-confidence",
@@ -92,8 +92,11 @@ def show_filled(result: "Filled") -> None:
     for column in result.columns:
         if column.reason and column.empty:
             note(f'"{column.header}" stays empty: {column.reason}.')
-            for attribute in column.offers:
-                note(f"  If it is {attribute}, add: --match {shlex.quote(f'{column.header}={attribute}')}")
+        elif column.offers:
+            note(f'"{column.header}" has gaps, where no field is surely meant.')
+        for name, value in column.offers.items():
+            what = f"{name} ({_shortened(value)})" if value else name
+            note(f"  If it is {what}, add: --match {shlex.quote(f'{column.header}={name}')}")
     if result.ask:
         note(f'To teach most, fill in the row "{result.names[result.ask[0]]}" and run this again.')
 

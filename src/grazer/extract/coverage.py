@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from grazer.extract.from_headers import OFFERED
 from grazer.extract.language import Extractor
 from grazer.extract.records import PageRecord
 
@@ -20,5 +21,6 @@ def remarks_on(extractor: Extractor, records: Sequence[PageRecord]) -> dict[str,
         return f"{len(urls):,} record{'s' * (len(urls) != 1)} on {on}" if extractor.records else on
 
     is_pinned = extractor.fields[key][0].by == "user"
-    origin = "pinned" if is_pinned else f"learned from {extractor.fields[(columns or [key])[0]][0].by}"
+    by = extractor.fields[(columns or [key])[0]][0].by
+    origin = "pinned" if is_pinned else by if by == OFFERED else f"learned from {by}"
     return {"": origin} | {name: amount(pages[name]) for name in extractor.fields}

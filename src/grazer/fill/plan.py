@@ -1,18 +1,17 @@
 """Works out what goes into each cell of a table. It changes nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from grazer.errors import NotFoundError, UsageError
+from grazer.errors import UsageError
 from grazer.extract.records import PageRecord
 from grazer.fill.columns import Column, Subject, columns_of, rows_of, subjects_of, table_notation
 from grazer.fill.decisions import Decision
 from grazer.fill.facts import Attribute, Citation, Facts, Match
 from grazer.fill.from_facts import MatchedColumn
-from grazer.fill.from_records import ReadColumn
 from grazer.fill.history.shown import Shown
-from grazer.fill.matching import match_column
+from grazer.fill.matching import match_columns
+from grazer.fill.offers import sift_offers
 from grazer.fill.report import Cell, ColumnMatch
 from grazer.fill.sources import ColumnSources
 from grazer.fill.summary import best_to_give, tally
@@ -29,14 +28,12 @@ from grazer.values.labels import with_unit
 from grazer.values.units import unit_named
 
 MIN_CONFIDENCE = LIKELY
-# The user wants one value to a cell if they gave only one this often where the pages have several.
-MIN_SINGLED_OUT = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Wishes:
     matches: Mapping[str, str | None]
-    """By header, the attribute to fill a column from, or None to leave it alone."""
+    """By header, the attribute or offered field to fill a column from, or None to leave it alone."""
     min_confidence: float = MIN_CONFIDENCE
     new_columns: int = 0
     new_entities: bool = False
@@ -80,6 +77,7 @@ def plan_fill(
     table: Table, layout: Layout, wishes: Wishes, records: Sequence[PageRecord], facts: Facts | None
 ) -> Plan:
     """`records` are what the table's extractors read. There are no `facts` before the first `learn`."""
+    records = (sifted := sift_offers(records, wishes.matches)).records
     subjects = subjects_of(table, layout)
     columns = columns_of(table, layout, subjects)
     rows = rows_of(subjects, columns, layout)
@@ -87,7 +85,7 @@ def plan_fill(
     if facts:
         ids = facts.entity_ids([(each.entity_id, each.name) for each in subjects])
         subjects = [each._replace(entity_id=id) for each, id in zip(subjects, ids, strict=True)]
-    sources = _sources(columns, subjects, links, records, facts, wishes)
+    sources = match_columns(columns, subjects, links, sifted, facts, wishes.matches, wishes.shown)
     header, changes = list(table.header), {}
     for index, attribute in enumerate(
         _new_attributes(table, subjects, sources, facts, wishes), table.free_column
@@ -110,71 +108,8 @@ def plan_fill(
     changes |= {
         (subjects[cell.row].line, cell.column): cell.value for cell in cells if cell.status == "filled"
     }
-    tallies = tally(sources, subjects, links, cells, facts.attributes if facts else ())
+    tallies = tally(sources, subjects, links, cells, sifted.offers, facts.attributes if facts else ())
     return Plan(header, subjects, links, tallies, cells, changes, best_to_give(cells, links))
-
-
-def _sources(
-    columns: Sequence[Column],
-    subjects: Sequence[Subject],
-    links: Sequence[RowLink],
-    records: Sequence[PageRecord],
-    facts: Facts | None,
-    wishes: Wishes,
-) -> list[ColumnSources]:
-    having = defaultdict(list)
-    for record in records:
-        for header in record.values:
-            having[header].append(record)
-    examples = {column.header: column.examples(subjects) for column in columns}
-    ids = sorted({subjects[row].entity_id for given in examples.values() for row, _ in given} - {""})
-    known = {ids[at]: own for at, own in facts.of(ids, None)} if facts else {}
-    found = []
-    for column in columns:
-        header, given = column.header, examples[column.header]
-        told = [(cell, known[id]) for row, cell in given if (id := subjects[row].entity_id) in known]
-        read, match = None, facts.columns.get(header) if facts else None
-        if header in wishes.matches:
-            match = _chosen(wishes.matches[header], match, facts)
-        else:
-            if having[header]:
-                cells = [(links[row], cell) for row, cell in given]
-                read = ReadColumn(
-                    column, cells, having[header], facts.originals if facts else {}, wishes.shown
-                )
-            if facts and (better := match_column(column, told, facts)):
-                # Where several sites give each row a value, their facts vote better than guessed fields.
-                if read and read.by != "user" and not given and _is_shared(links, header):
-                    read = None
-                match = (
-                    replace(match, by=better.by, trust=better.trust)
-                    if read and match and match.attribute.entities
-                    else better
-                )
-        matched = None
-        if match:
-            lists = sum(sum(fact.best for fact in own.get(match.attribute.name, ())) > 1 for _, own in told)
-            matched = MatchedColumn(
-                match, column.style, bool(column.style.separator) or lists < MIN_SINGLED_OUT
-            )
-        found.append(ColumnSources(column, read, matched, is_left_alone=not wishes.matches.get(header, True)))
-    return found
-
-
-def _is_shared(links: Sequence[RowLink], header: str) -> bool:
-    sites = [{record.site for record, _ in link.records if header in record.values} for link in links]
-    return 2 * sum(len(each) > 1 for each in sites) > sum(map(bool, sites))
-
-
-def _chosen(name: str | None, own: Match | None, facts: Facts | None) -> Match | None:
-    if not name:
-        return None
-    if not facts:
-        raise NotFoundError(
-            f"No attribute is called {name!r}, since nothing is learned yet.\nRun `grazer learn`."
-        )
-    attribute = facts.named(name)
-    return replace(own, by="user") if own and own.attribute == attribute else Match(attribute, "user")
 
 
 def _new_attributes(

@@ -1,6 +1,6 @@
 """What `fill` reports of each column and each cell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Status = Literal["filled", "doubtful", "contradicted", "not found", "kept"]
@@ -26,8 +26,8 @@ class ColumnMatch:
     """Why it has no match."""
     samples: tuple[str, ...] = ()
     """A few of the new values."""
-    offers: tuple[str, ...] = ()
-    """For a column without a match, the attributes that are likeliest to be meant."""
+    offers: dict[str, str] = field(default_factory=dict)
+    """The fields and attributes that may be meant, by the names that `matches` takes. A field has a value."""
 
 
 @dataclass(frozen=True, slots=True)

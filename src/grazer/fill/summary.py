@@ -1,12 +1,12 @@
 """Sums up how each column fared, and which row the user should give next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grazer.extract.from_examples import chance
 from grazer.fill.columns import Subject
 from grazer.fill.facts import Attribute
-from grazer.fill.matching import likeliest
+from grazer.fill.matching import offers_for
 from grazer.fill.report import Cell, ColumnMatch
 from grazer.fill.sources import ColumnSources
 from grazer.link.rows import RowLink
@@ -26,6 +26,7 @@ def tally(
     subjects: Sequence[Subject],
     links: Sequence[RowLink],
     cells: Sequence[Cell],
+    offered: Mapping[str, Mapping[str, str]],
     attributes: Sequence[Attribute],
 ) -> list[ColumnMatch]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -39,6 +40,7 @@ def tally(
         column, count = each.column, counts[each.column.header]
         attribute = each.matched.match.attribute if each.matched and each.by else None
         given = sum(state_of(subjects[row].cells[column.index]) != "blank" for row in column.rows)
+        empty = len(column.rows) - given - count["filled"] - count["doubtful"]
         tallies.append(
             ColumnMatch(
                 column.header,
@@ -49,10 +51,10 @@ def tally(
                 filled=count["filled"],
                 doubtful=count["doubtful"],
                 contradicted=count["contradicted"],
-                empty=len(column.rows) - given - count["filled"] - count["doubtful"],
+                empty=empty,
                 reason="" if each.by else _no_match(each, subjects, links),
                 samples=tuple(samples[column.header]),
-                offers=() if each.by or each.is_left_alone else likeliest(column, attributes),
+                offers=offers_for(each, offered.get(column.header, {}), attributes) if empty else {},
             )
         )
     return tallies
