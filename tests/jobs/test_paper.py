@@ -140,6 +140,7 @@ def test_infoboxes_seed_other_sites_and_are_not_their_own_new_sources(kb, write_
         ("Spanish", False),
     }
     assert report(kb).types == [Tally("geography", 1, 2, 1, 1, 1, 0, 0, 2)]
+    assert kb.tables(forget="infoboxes of en.wiki.example") == []
 
 
 @pytest.mark.parametrize(

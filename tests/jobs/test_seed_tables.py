@@ -93,3 +93,5 @@ def test_rows_without_a_name_or_with_extra_cells_are_reported(seed, caplog):
 def test_url_columns_are_offered_to_the_crawler(seed, folder):
     seed("Name,Site,Note\nA,https://a.example/,http://c.example/\nB,www.b.example,new\n")
     assert sorted(seed_urls(folder)) == ["http://www.b.example", "https://a.example/"]
+    seed("Page,Price\nhttps://d.example/1,3\n")
+    assert "https://d.example/1" in seed_urls(folder)

@@ -6,6 +6,8 @@ import pytest
 from support.sites import LIGHTS, document, fact_page, fields_of, site, write_seeds
 
 from grazer.errors import NotFoundError
+from grazer.store.fill_facts import facts_for
+from grazer.store.folder import reading
 from grazer.store.knowledge import knowledge
 from grazer.store.table_limits import entities_of_rows
 from grazer.tables.seeds import seed_id
@@ -137,3 +139,22 @@ def test_a_template_of_prose_is_read_where_a_tables_extractor_finds_its_cells(le
     learn(site("a.example", make), seeds=[("name", "keeper"), *KEEPERS, (LIGHTS[9].name, "")])
     assert {row.label for row in kb.evidence(LIGHTS[9].name)} >= {"History"}
     assert ("keeper", LIGHTS[9].keeper) in said(kb.facts(LIGHTS[9].name))
+
+
+def test_rows_and_new_entities_are_of_their_own_tables_kind(learn, kb):
+    learn(
+        BEACONS | FLEET,
+        lights=[("name", "keeper"), *KEEPERS],
+        ships=[("name", "Launched"), *list(SHIPS.items())[1:5]],
+    )
+    with reading(kb.path) as folder, facts_for(folder, "lights.csv") as facts:
+        assert facts.entity_ids([(seed_id("Gull"), "Gull"), (seed_id("Auk"), "Auk")]) == ["", ""]
+        assert facts.others([], ["Launched"]) == []
+        assert len(facts.others([], ["keeper"])) == len(LIGHTS)
+
+
+def test_fill_learns_extractors_though_the_last_run_was_by_the_papers_method(kb, write_files, tmp_path):
+    kb.add([write_files(BEACONS)], workers=1)
+    table = write_seeds(tmp_path / "lights.csv", [("name", "keeper"), *KEEPERS, (LIGHTS[9].name, "")])
+    kb.learn(table, method="paper", workers=1)
+    assert kb.fill(table, workers=1).extractors

@@ -21,6 +21,8 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 # What Dask's dashboard calls a task that has no others beside it.
 ALONE = "serial"
+# So many are sent in one message, which Dask wants below 10 MB.
+SUBMITTED_TASKS = 128
 
 
 class ClusterEngine:
@@ -41,9 +43,8 @@ class ClusterEngine:
             raise
 
     def run(self, tasks: Sequence[Callable[[], T]]) -> Iterator[tuple[int, T]]:
-        futures = self._client.map(
-            _tuned, tasks, key=ALONE if len(tasks) == 1 else "grazer", pure=False
-        )
+        key = ALONE if len(tasks) == 1 else "grazer"
+        futures = self._client.map(_tuned, tasks, key=key, pure=False, batch_size=SUBMITTED_TASKS)
         positions = {future.key: position for position, future in enumerate(futures)}
         try:
             for future, result in as_completed(futures, loop=self._client.loop, with_results=True):

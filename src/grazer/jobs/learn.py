@@ -15,10 +15,10 @@ from grazer.jobs.pages import Shard, page_files, parse_pages
 from grazer.jobs.prose import prose_observations
 from grazer.jobs.seeds import current_seeds, import_seeds
 from grazer.jobs.stages import Job, start_job
-from grazer.store.folder import reading
+from grazer.store.folder import is_knowledge_base, reading
 from grazer.store.results import Stored, current
 from grazer.store.runs import last_options
-from grazer.store.seeds import seed_tables
+from grazer.store.seeds import INFOBOXES, seed_tables
 from grazer.tables.reading import TableSource
 from grazer.tables.synonyms import read_synonyms
 
@@ -114,19 +114,25 @@ def learn_again(
     cluster: str | None = None,
     after_columns: AfterColumns | None = None,
 ) -> Learned:
-    """Repeat the last run, method included, on the pages, seeds and parses that are there now."""
+    """Repeat the last run, method included, on the pages, seeds and parses that are there now.
+
+    With `after_columns` the method is the full one, since only that reads the tables' columns.
+    """
     settings = _last_settings(path)
+    if after_columns:
+        settings = _Settings("full", settings.infoboxes, settings.synonyms)
     with start_job(path, "learn", asdict(settings), workers, cluster) as job:
         return _learn(job, settings, after_columns)
 
 
 def _last_settings(path: Path) -> _Settings:
-    try:
-        with reading(path) as folder:
-            options: Mapping[str, Any] = last_options(folder, "learn") or {}
-    except NotFoundError:
-        options = {}
-    return _Settings(**options)
+    if not is_knowledge_base(path):
+        return _Settings()
+    with reading(path) as folder:
+        options: Mapping[str, Any] = last_options(folder, "learn") or {}
+        has_infoboxes = any(table.name.startswith(INFOBOXES) for table in seed_tables(folder))
+    # Otherwise a table of infoboxes that was forgotten would be imported again.
+    return _Settings(**options) if has_infoboxes else replace(_Settings(**options), infoboxes=None)
 
 
 def _learn(

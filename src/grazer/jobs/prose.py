@@ -14,10 +14,7 @@ from grazer.store.results import Stored, current
 
 def prose_observations(job: Job, fused: Mapping[str, Sequence[Stored]]) -> list[Stored]:
     """What the parsed prose adds to these fused facts, with the part `wordings`."""
-    parses = current(job.folder, "parses")
-    if not parses:
-        return []
-    claims = job.map(_CLAIMS, ((file,) for file in parses))
+    claims = job.map(_CLAIMS, ((file,) for file in current(job.folder, "parses")))
     topics = job.map(_TOPICS, ((file,) for file in current(job.folder, "pages")))
     tables = {name: list(fused[name]) for name in ("entities", "facts")}
     found = job.one(

@@ -8,20 +8,10 @@ import pyarrow as pa
 from msgspec import msgpack
 
 from grazer.link.members import TableColumn
-from grazer.link.profiles import MAX_TEXT, MAX_TEXTS, Fields
+from grazer.link.profiles import ANCHOR_TEXTS, MAX_TEXT, MAX_TEXTS, RECORDS, VALUES, Fields
 from grazer.schemas import table_of
 
-_TEXT = pa.string()
-_VALUES = pa.schema(
-    {"record": pa.int32()}
-    | dict.fromkeys(("field", "label", "doubt", "kind", "text"), _TEXT)
-    | dict.fromkeys(("start", "end"), pa.int32())
-)
-_RECORDS = pa.schema(
-    dict.fromkeys(("capture_id", "url", "site", "fetched", "problem", "template", "form", "table"), _TEXT)
-    | {"names": pa.map_(_TEXT, _TEXT), "fields": pa.binary()}
-)
-_ANCHORS = pa.schema({"url": _TEXT, "text": _TEXT})
+_RECORDS = RECORDS.append(pa.field("table", pa.string()))
 _RECORD = ("table", "capture_id", "url", "site", "fetched", "listed", "record", "name")
 
 
@@ -43,5 +33,5 @@ def asked_records(read: pa.Table, columns: Sequence[TableColumn]) -> tuple[pa.Ta
                     texts.append(row["text"])
         template, form = f"{table} on {site}" + " in lists" * listed, "listed" if listed else "page"
         names = [("extractor", name)] if name else []
-        records.append((*page, site, fetched, "", template, form, table, names, msgpack.encode(fields)))
-    return table_of(values, _VALUES), table_of(records, _RECORDS), _ANCHORS.empty_table()
+        records.append((*page, site, fetched, "", template, form, names, msgpack.encode(fields), table))
+    return table_of(values, VALUES), table_of(records, _RECORDS), ANCHOR_TEXTS.empty_table()

@@ -75,7 +75,7 @@ class Known:
         self.members |= members_by_entity(self._blocks.members(wanted))
 
 
-class Horizon:
+class VisibleEntities:
     """The entities as one template sees them.
 
     It sees a row's entity with all members but its own. Of any other it sees the members that outrank it, so

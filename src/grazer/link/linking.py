@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from math import inf, log
 
-from grazer.link.known import Horizon, KnownEntity
+from grazer.link.known import KnownEntity, VisibleEntities
 from grazer.link.members import MARK, MAX_NAMESAKES, EntityMember, blocks_of, name_blocks
 from grazer.link.names import Nearness, name_key, name_keys, nearness, parts_of
 from grazer.link.profiles import Profile, is_code
-from grazer.link.vouching import Trial
+from grazer.link.vouching import TemplateTrial
 from grazer.text.digests import digest
 
 # Before any value is compared. One wrong seed, or two, does not outweigh the same name.
@@ -55,8 +55,8 @@ class RecordGroup:
 class Linker:
     """Links the records of one template."""
 
-    def __init__(self, records: Sequence[Profile], trial: Trial, horizon: Horizon) -> None:
-        self._trial, self._horizon = trial, horizon
+    def __init__(self, records: Sequence[Profile], trial: TemplateTrial, visible: VisibleEntities) -> None:
+        self._trial, self._visible = trial, visible
         self.subjects = _subjects(records, trial)
         size = len(self.subjects)
         words = Counter(word for each in self.subjects for word in set(name_key(each.names[0]).split()))
@@ -66,7 +66,7 @@ class Linker:
             self._frequency[name].update(m for each in self.subjects for m in each.records[0].marks(name))
         self._rarest = log(size + UNSEEN_RECORDS)
         for subject in self.subjects:
-            addressed = (entity for record in subject.records for entity in horizon.addressed(record))
+            addressed = (entity for record in subject.records for entity in visible.addressed(record))
             subject.matches = dict.fromkeys(addressed, inf)
             self._compare(subject, (block for name in subject.names for block in name_blocks(name)))
         # Most subjects are clearly the entity that has their name. The others are sought by words and values.
@@ -97,7 +97,7 @@ class Linker:
         for subject in self.subjects:
             if is_distinctive and subject.is_typical and not subject.entity_id:
                 subject.entity_id = next(
-                    id for id in _new_ids(subject) if id not in taken and not self._horizon.entity(id)
+                    id for id in _new_ids(subject) if id not in taken and not self._visible.entity(id)
                 )
                 taken.add(subject.entity_id)
 
@@ -125,7 +125,7 @@ class Linker:
         return named + [MARK + mark for mark in self._rare_marks(subject, aligned)]
 
     def _compare(self, subject: RecordGroup, blocks: Iterable[str]) -> None:
-        for entity in self._horizon.holding(blocks):
+        for entity in self._visible.holding(blocks):
             if entity not in subject.matches and not entity.tables.isdisjoint(self._trial.tables):
                 subject.matches[entity] = self._log_odds(subject, entity)
 
@@ -185,7 +185,7 @@ def _new_ids(subject: RecordGroup) -> Iterator[str]:
     yield from (digest("discovered", key, subject.records[0].url, str(number)) for number in count())
 
 
-def _subjects(records: Sequence[Profile], trial: Trial) -> list[RecordGroup]:
+def _subjects(records: Sequence[Profile], trial: TemplateTrial) -> list[RecordGroup]:
     namesakes: defaultdict[str, list[RecordGroup]] = defaultdict(list)
     for record, is_typical in zip(records, _have_typical_fields(records, trial), strict=True):
         if names := record.names_at(trial.sources):
@@ -203,13 +203,13 @@ def _subjects(records: Sequence[Profile], trial: Trial) -> list[RecordGroup]:
     return subjects
 
 
-def _are_twins(record: Profile, other: Profile, trial: Trial) -> bool:
+def _are_twins(record: Profile, other: Profile, trial: TemplateTrial) -> bool:
     texts, others = record.fields.texts, other.fields.texts
     shared = [name for name in trial.alignment.telling if texts.get(name) and others.get(name)]
     return 2 * sum(texts[name] != others[name] for name in shared) <= len(shared)
 
 
-def _have_typical_fields(records: Sequence[Profile], trial: Trial) -> list[bool]:
+def _have_typical_fields(records: Sequence[Profile], trial: TemplateTrial) -> list[bool]:
     """One wiki template serves countries and composers. Where nearly all records are alike, though, those
     with few fields are only sparse."""
     shares = [

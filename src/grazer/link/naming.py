@@ -43,7 +43,7 @@ def name_entities(
 
 
 def _standing(members: Sequence[EntityMember]) -> list[EntityMember]:
-    """None, if they are only a row that has joined another table's entity."""
+    """Without the rows that have joined another table's entity. Empty if no record is left beside one."""
     is_gone = all(each.row for each in members) and any(each.row and each.row.is_lent for each in members)
     return [] if is_gone else [each for each in members if not (each.row and each.row.is_lent)]
 

@@ -28,6 +28,18 @@ _CODE = re.compile(r"(?=(?:\D*\d){5})\w{8,}(?<!000)")
 
 Marks = frozenset[str]
 
+_TEXT = pa.string()
+RECORDS = pa.schema(
+    dict.fromkeys(("capture_id", "url", "site", "fetched", "problem", "template", "form"), _TEXT)
+    | {"names": pa.map_(_TEXT, _TEXT), "fields": pa.binary()}
+)
+VALUES = pa.schema(
+    {"record": pa.int32()}
+    | dict.fromkeys(("field", "label", "doubt", "kind", "text"), _TEXT)
+    | dict.fromkeys(("start", "end"), pa.int32())
+)
+ANCHOR_TEXTS = pa.schema({"url": _TEXT, "text": _TEXT})
+
 
 class Fields(Struct, frozen=True, array_like=True):
     texts: dict[str, list[str]]

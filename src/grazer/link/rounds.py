@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grazer.link.known import Blocks, Horizon, Known
+from grazer.link.known import Blocks, Known, VisibleEntities
 from grazer.link.linking import Linker
 from grazer.link.members import NAME, EntityMember, TableColumn, blocks_of, name_blocks
 from grazer.link.names import name_key
 from grazer.link.outcomes import Outcome, RecordLink
 from grazer.link.profiles import Profile, is_labelled
-from grazer.link.vouching import Sown, Trial, as_asked, code_blocks, sample_of, vouch
+from grazer.link.vouching import TableSummary, TemplateTrial, as_asked, code_blocks, sample_of, vouch
 from grazer.text.digests import digest
 
 # Sites that only a long chain of others connects to the seeds have drifted to another subject.
@@ -22,18 +22,18 @@ MAX_ROUNDS = 6
 SETTLED = 0.005
 
 
-def sown_from(
+def summary_of(
     rows: Mapping[str, int],
     filled: frozenset[str],
     columns: Sequence[TableColumn],
     synonyms: Sequence[Sequence[str]],
-) -> Sown:
+) -> TableSummary:
     labels = [*(column.header for column in columns), *(name for names in synonyms for name in names)]
-    return Sown(rows, filled, frozenset(map(name_key, labels)))
+    return TableSummary(rows, filled, frozenset(map(name_key, labels)))
 
 
-def seen_labels(sown: Sown, progress: Sequence[Mapping[str, Any]]) -> Sown:
-    return replace(sown, labels=sown.labels.union(*(row["labels"] for row in progress)))
+def seen_labels(summary: TableSummary, progress: Sequence[Mapping[str, Any]]) -> TableSummary:
+    return replace(summary, labels=summary.labels.union(*(row["labels"] for row in progress)))
 
 
 def is_settled(progress: Sequence[Mapping[str, Any]]) -> bool:
@@ -48,16 +48,16 @@ class Round:
         self,
         records: Sequence[Profile],
         blocks: Blocks,
-        sown: Sown,
-        earlier: Mapping[str, Trial],
+        summary: TableSummary,
+        earlier: Mapping[str, TemplateTrial],
         number: int,
         part: int = 0,
     ) -> None:
-        self.trials: dict[str, Trial] = {}
+        self.trials: dict[str, TemplateTrial] = {}
         self.links: dict[Profile, RecordLink] = {}
         self.members: list[tuple[str, EntityMember]] = []
         self.templates: defaultdict[str, list[Profile]] = defaultdict(list)
-        self._sown, self._earlier, self._number, self._part = sown, earlier, number, part
+        self._summary, self._earlier, self._number, self._part = summary, earlier, number, part
         for record in sorted(records, key=lambda record: digest(record.url)):
             self.templates[record.template].append(record)
         asked: defaultdict[str, set[str]] = defaultdict(set)
@@ -97,7 +97,7 @@ class Round:
         for template in sorted(templates):
             records, left = self.templates[template], []
             if records[0].table:
-                self.trials[template] = as_asked(Trial(), records)
+                self.trials[template] = as_asked(TemplateTrial(), records)
             for record in records:
                 page = read.get(record.url)
                 if not page or (record.table and record.table not in self.trials[page.template].tables):
@@ -114,7 +114,7 @@ class Round:
             b for linker in linkers.values() for blocks in linker.sought.values() for b in blocks
         )
         for template, linker in linkers.items():
-            linker.link(has_facts=not self._sown.filled.isdisjoint(self.trials[template].tables))
+            linker.link(has_facts=not self._summary.filled.isdisjoint(self.trials[template].tables))
             self._note(linker, self._source(template))
 
     def _vouch(self, template: str, records: Sequence[Profile]) -> Linker | None:
@@ -122,14 +122,14 @@ class Round:
         # The first template founds an entity, and is all that the second knows of it. So it must say much.
         size = sum(record.size for record in records)
         rank = before.rank if before else f"{self._number} {10**12 - size:012} {template}"
-        horizon = Horizon(self._known, self._source(template), f"{rank} {self._part:06}")
-        trial = vouch(records, horizon, self._sown, rank, before)
+        visible = VisibleEntities(self._known, self._source(template), f"{rank} {self._part:06}")
+        trial = vouch(records, visible, self._summary, rank, before)
         self.trials[template] = trial
         if trial.vouched:
             self.links |= dict.fromkeys(records, RecordLink(None, Outcome.OTHER_KIND))
-            return Linker(records, replace(trial, rank=f"{rank} {self._part:06}"), horizon)
+            return Linker(records, replace(trial, rank=f"{rank} {self._part:06}"), visible)
         for record in records:
-            self.links[record] = _unread(record, horizon)
+            self.links[record] = _unread(record, visible)
         return None
 
     def _source(self, template: str) -> str:
@@ -149,11 +149,11 @@ class Round:
                         self.members += [(id, member), (member.row.entity_id, lent)]
 
 
-def _unread(record: Profile, horizon: Horizon) -> RecordLink:
+def _unread(record: Profile, visible: VisibleEntities) -> RecordLink:
     """A lone page that names one row is left to the paper's method, which looks for the row's cells in it."""
     if record.form != "lone":
         return RecordLink(None, Outcome.UNVOUCHED)
-    named = next(filter(None, (horizon.called(record, name) for name in record.names.values())), [])
+    named = next(filter(None, (visible.called(record, name) for name in record.names.values())), [])
     if len(named) != 1:
         return RecordLink(None, Outcome.UNNAMED)
     return RecordLink(named[0].id, Outcome.NAME_ONLY, named[0].facts)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grazer.link.alignment import FieldAlignment, Pair, align
-from grazer.link.known import Horizon, KnownEntity
+from grazer.link.known import KnownEntity, VisibleEntities
 from grazer.link.members import MARK
 from grazer.link.names import name_key, name_keys
 from grazer.link.profiles import Profile, is_code, is_labelled, is_sentence, marks_of
@@ -32,7 +32,7 @@ TYPICAL = 0.6
 MIN_FIELDS = 2
 
 
-class Sown(Struct, frozen=True):
+class TableSummary(Struct, frozen=True):
     """What every template is told of the tables, and of the rounds so far."""
 
     rows: Mapping[str, int]
@@ -43,7 +43,7 @@ class Sown(Struct, frozen=True):
     """The keys of the headers, of their synonyms, and of the labels of the templates that are read."""
 
 
-class Trial(Struct, frozen=True):
+class TemplateTrial(Struct, frozen=True):
     """What came of comparing a template's records with the known entities."""
 
     rank: str = ""
@@ -66,25 +66,31 @@ class Trial(Struct, frozen=True):
     """Whether it was made when the other sites of its first round were known too."""
 
 
-def vouch(records: Sequence[Profile], horizon: Horizon, sown: Sown, rank: str, before: Trial | None) -> Trial:
+def vouch(
+    records: Sequence[Profile],
+    visible: VisibleEntities,
+    summary: TableSummary,
+    rank: str,
+    before: TemplateTrial | None,
+) -> TemplateTrial:
     """`records` are in an order as good as random. `before` is the trial that vouched for them earlier."""
     if before and before.is_final and not records[0].table:
         return before
-    pairs, source = _by_names(records, horizon)
-    trial = _trial(records, pairs, source, sown, is_exact=True)
+    pairs, source = _by_names(records, visible)
+    trial = _trial(records, pairs, source, summary, is_exact=True)
     if len(pairs) < ENOUGH_NAMES and len(records) >= len(pairs) + NAMED[1]:
-        loose = _trial(records, *_by_words_and_codes(records, horizon), sown, is_exact=False)
+        loose = _trial(records, *_by_words_and_codes(records, visible), summary, is_exact=False)
         trial = loose if loose.vouched and loose.corroborated > trial.corroborated else trial
     if records[0].table:
         trial = as_asked(trial, records)
-    elif not sown.rows and not trial.vouched:
+    elif not summary.rows and not trial.vouched:
         trial = _unseeded(records, source)
     if before:
         trial = replace(trial, admitted=trial.admitted | before.admitted) if trial.vouched else before
     return replace(trial, rank=rank, is_final=bool(before))
 
 
-def as_asked(trial: Trial, records: Sequence[Profile]) -> Trial:
+def as_asked(trial: TemplateTrial, records: Sequence[Profile]) -> TemplateTrial:
     """What a table's own extractor read needs no vouching, and its fields are that table's columns.
 
     Only a column that is mostly as the table has it shows that a record is of the table's kind.
@@ -103,13 +109,15 @@ def as_asked(trial: Trial, records: Sequence[Profile]) -> Trial:
     )
 
 
-def _unseeded(records: Sequence[Profile], source: str) -> Trial:
+def _unseeded(records: Sequence[Profile], source: str) -> TemplateTrial:
     """Without any table, every template is read whose records have names and a few fields."""
     sample = sample_of(records)
     typical = _typical(sample, set()) - {source}
     if records[0].form == "lone" or len(typical) < MIN_FIELDS:
-        return Trial()
-    return Trial("", [source], align([], sample, [source]), typical=typical, tables=[""], vouched="names")
+        return TemplateTrial()
+    return TemplateTrial(
+        "", [source], align([], sample, [source]), typical=typical, tables=[""], vouched="names"
+    )
 
 
 def sample_of(records: Sequence[Profile]) -> Sequence[Profile]:
@@ -122,47 +130,47 @@ def code_blocks(record: Profile) -> Iterator[str]:
     return (MARK + mark for text in texts if not text.isalpha() for mark in marks_of(text) if is_code(mark))
 
 
-def _by_names(records: Sequence[Profile], horizon: Horizon) -> tuple[list[Pair], str]:
+def _by_names(records: Sequence[Profile], visible: VisibleEntities) -> tuple[list[Pair], str]:
     """The first source with about the most known names, and the records that it or their address names."""
     fullest = max(records[:SAMPLE_RECORDS], key=lambda record: len(record.names))
     known: defaultdict[str, set[str]] = defaultdict(set, {source: set() for source in fullest.names})
     for record in records:
-        called = {name for name in set(record.names.values()) if horizon.called(record, name)}
+        called = {name for name in set(record.names.values()) if visible.called(record, name)}
         for source, name in record.names.items() if called else ():
             if name in called:
                 known[source].add(name)
     source = _first_of_most({source: len(names) for source, names in known.items()})
     pairs = []
     for record in records:
-        entities = horizon.addressed(record) or horizon.called(record, record.names.get(source, ""))
+        entities = visible.addressed(record) or visible.called(record, record.names.get(source, ""))
         # Of namesakes of one kind, a row.
         entities.sort(key=lambda entity: bool(entity.rows))
         pairs += [(record, entity) for entity in {min(each.tables): each for each in entities}.values()]
     return pairs, source
 
 
-def _by_words_and_codes(records: Sequence[Profile], horizon: Horizon) -> tuple[list[Pair], str]:
+def _by_words_and_codes(records: Sequence[Profile], visible: VisibleEntities) -> tuple[list[Pair], str]:
     """Shops each word a product's name their own way, but it keeps its code and most of its words."""
     near: defaultdict[str, dict[Profile, KnownEntity]] = defaultdict(dict)
     for record in records:
         for source, name in record.names.items():
             found, words = near[source], set(name_key(name).split())
-            for entity in horizon.holding(sorted(words)) if len(words) > 1 else ():
+            for entity in visible.holding(sorted(words)) if len(words) > 1 else ():
                 shared = max((len(words & set(key.split())) for key in entity.keys), default=0)
                 if shared > 1 and 2 * shared >= len(words):
                     found.setdefault(record, entity)
     source = _first_of_most({source: len(set(found.values())) for source, found in near.items()})
-    coded = {r: e for r in sample_of(records) for e in horizon.holding(sorted(code_blocks(r)))[:1]}
+    coded = {r: e for r in sample_of(records) for e in visible.holding(sorted(code_blocks(r)))[:1]}
     # An entity whose words several records share is none of them in particular.
     counts = Counter(near[source].values())
     return list(({r: e for r, e in near[source].items() if counts[e] == 1} | coded).items()), source
 
 
 def _trial(
-    records: Sequence[Profile], pairs: Sequence[Pair], source: str, sown: Sown, *, is_exact: bool
-) -> Trial:
+    records: Sequence[Profile], pairs: Sequence[Pair], source: str, summary: TableSummary, *, is_exact: bool
+) -> TemplateTrial:
     if not pairs:
-        return Trial()
+        return TemplateTrial()
     by_table = defaultdict(list)
     # Rows come first, since only they can show which fields hold the tables' columns.
     for record, entity in sorted(pairs, key=lambda pair: not pair[1].facts):
@@ -180,36 +188,25 @@ def _trial(
 
     proofs = {}
     for table, sample in sorted(samples.items()):
-        testable = sum(bool(entity.facts or entity.marks) for _, entity in sample)
-        hits = [agreed[pair] for pair in sample if agreed[pair]]
-        needed = MIN_CORROBORATED * testable if is_exact else max(NAMED[1], testable / 2)
-        # One field without a label that agrees with another site may be any list that mentions the entities.
-        if len(hits) >= needed and any(
-            len(hit) > 1 or is_labelled(min(hit)) or hit & alignment.columns.keys() for hit in hits
-        ):
+        if _facts_suffice(sample, agreed, alignment, is_exact=is_exact):
             proofs[table] = "facts"
-        elif is_exact and sum(table in record.confirmed for record, _ in sample) >= TYPICAL * len(sample):
-            # The table's extractor found its cells where the template has no field, as in running text.
-            proofs[table] = "facts"
-            typical = typical or _typical([record for record, _ in sample], set(), with_prose=True)
-        elif is_exact and _names_suffice(
-            records, by_table[table], table, typical, sown, is_tested=testable > 0
-        ):
-            proofs[table] = "names"
-        elif is_exact and len({e for _, e in by_table[table]}) >= max(
-            ENOUGH_NAMES, NEARLY_ALL * len(records)
-        ):
-            # Sections of running text are the fields of a site that has a page for each row and little else.
-            sections = _typical([record for record, _ in sample], set(), with_prose=True) - set(sources)
-            if records[0].form == "page" and sum(map(is_labelled, sections)) >= MIN_FIELDS:
-                proofs[table], typical = "names", sections
+        elif is_exact:
+            fields = _typical([record for record, _ in sample], set(), with_prose=True) - set(sources)
+            is_tested = any(entity.facts or entity.marks for _, entity in sample)
+            if sum(table in record.confirmed for record, _ in sample) >= TYPICAL * len(sample):
+                # The table's extractor found its cells where the template has no field, as in running text.
+                proofs[table], typical = "facts", typical or fields
+            elif _names_suffice(records, by_table[table], table, typical, summary, is_tested=is_tested):
+                proofs[table] = "names"
+            elif _sections_suffice(records, by_table[table], fields):
+                proofs[table], typical = "names", fields
 
     doubts = {field: doubt for record, _ in tested for field, doubt in record.fields.doubts.items()}
     admitted = {doubts.get(field, "") for field in [*alignment.columns, *alignment.labels]}
     if records[0].form == "lone" and not agreeing:
         admitted.update(multimode(doubts.get(field, "") for field in sorted(typical))[:1])
     types = {type for table in proofs for _, entity in samples[table] for type in entity.types}
-    return Trial(
+    return TemplateTrial(
         sources=sources,
         alignment=alignment,
         named=len({record for record, _ in pairs}),
@@ -222,12 +219,31 @@ def _trial(
     )
 
 
+def _facts_suffice(
+    sample: Sequence[Pair], agreed: Mapping[Pair, set[str]], alignment: FieldAlignment, *, is_exact: bool
+) -> bool:
+    """Whether enough of these records agree with their entities. `agreed` has the fields that do."""
+    testable = sum(bool(entity.facts or entity.marks) for _, entity in sample)
+    hits = [agreed[pair] for pair in sample if agreed[pair]]
+    needed = MIN_CORROBORATED * testable if is_exact else max(NAMED[1], testable / 2)
+    # One field without a label that agrees with another site may be any list that mentions the entities.
+    return len(hits) >= needed and any(
+        len(hit) > 1 or is_labelled(min(hit)) or hit & alignment.columns.keys() for hit in hits
+    )
+
+
+def _sections_suffice(records: Sequence[Profile], pairs: Sequence[Pair], sections: Set[str]) -> bool:
+    """Whether the site has a page for each row and little else, with these sections of running text."""
+    is_named = len({entity for _, entity in pairs}) >= max(ENOUGH_NAMES, NEARLY_ALL * len(records))
+    return is_named and records[0].form == "page" and sum(map(is_labelled, sections)) >= MIN_FIELDS
+
+
 def _names_suffice(
     records: Sequence[Profile],
     pairs: Sequence[Pair],
     table: str,
     typical: Set[str],
-    sown: Sown,
+    summary: TableSummary,
     *,
     is_tested: bool,
 ) -> bool:
@@ -235,12 +251,12 @@ def _names_suffice(
     if any(record.address in entity.keys for record, entity in pairs):
         return True
     labels = {name_key(field) for field in typical if is_labelled(field)}
-    is_familiar = len(labels & sown.labels) >= MIN_FIELDS
+    is_familiar = len(labels & summary.labels) >= MIN_FIELDS
     if len(labels) < (1 if records[0].form == "listed" else MIN_FIELDS):
         return False
     if records[0].form == "lone":
-        return not is_tested and (is_familiar or table not in sown.filled)
-    entities, size = {entity for _, entity in pairs}, sown.rows.get(table, len(records))
+        return not is_tested and (is_familiar or table not in summary.filled)
+    entities, size = {entity for _, entity in pairs}, summary.rows.get(table, len(records))
     rows = sum(any(row.source == table for row in entity.rows) for entity in entities)
     share, count = (
         NAMED_DESPITE_FACTS

@@ -63,17 +63,17 @@ class StoredFacts:
                     self.columns[column["header"]] = Match(
                         self.attributes[-1], "", column["scale"], column["offset"]
                     )
+        kind = f"SELECT entity_id FROM entities WHERE list_contains(tables, {literal(table)})"
+        self._is_learned = db.execute(f"{kind} LIMIT 1").fetchone() is not None
+        # A table that has not been learned from has no kind of entity yet.
+        self._of_its_kind = f"entity_id IN ({kind})" if self._is_learned else "true"
         self.originals = dict(db.execute("SELECT site, copy_of FROM sites WHERE copy_of NOT NULL").fetchall())
 
     def entity_ids(self, rows: Sequence[tuple[str, str]]) -> list[str]:
         own = entities_of_rows(self._db, self._table, [id for id, _ in rows])
         self._ask_about(list(own.values()))
-        known = {
-            id
-            for (id,) in self._db.execute(
-                "FROM asked SEMI JOIN entities USING (entity_id) SELECT entity_id"
-            ).fetchall()
-        }
+        found = f"SELECT entity_id FROM asked SEMI JOIN entities USING (entity_id) WHERE {self._of_its_kind}"
+        known = {id for (id,) in self._db.execute(found).fetchall()}
         named = self._by_name({name for id, name in rows if own[id] not in known})
         return [own[id] if own[id] in known else named.get(name, "") for id, name in rows]
 
@@ -124,28 +124,23 @@ class StoredFacts:
         return [name for (name,) in rows]
 
     def others(self, entity_ids: Sequence[str], attributes: Collection[str]) -> list[tuple[str, str]]:
+        if not attributes and not self._is_learned:
+            return []
         self._ask_about(entity_ids)
-        wanted = one_of("attribute", sorted(attributes)) if attributes else self._of_its_kind()
+        wanted = one_of("attribute", sorted(attributes)) if attributes else "true"
         return self._db.execute(
             f"""SELECT entity_id, entity FROM facts ANTI JOIN asked USING (entity_id)
-            WHERE best AND sources > 0 AND {wanted} GROUP BY entity_id, entity
+            WHERE best AND sources > 0 AND {wanted} AND {self._of_its_kind} GROUP BY entity_id, entity
             HAVING 2 * count(DISTINCT attribute) >= {len(attributes)} ORDER BY entity, entity_id"""
         ).fetchall()
-
-    def _of_its_kind(self) -> str:
-        """A condition on `entity_id`. Format 1 did not keep kinds apart."""
-        if "tables" not in self._db.table("entities").columns:
-            return "true"
-        table = literal(self._table)
-        return f"entity_id IN (SELECT entity_id FROM entities WHERE list_contains(tables, {table}))"
 
     def _by_name(self, names: Collection[str]) -> dict[str, str]:
         """The id of the one entity that has each name, or else has it as another name."""
         self._db.register("wanted", pa.table({"name": pa.array(list(map(normal, names)), pa.string())}))
         found = self._db.execute(
-            """SELECT name, entity_id, own, called FROM (
+            f"""SELECT name, entity_id, own, called FROM (
                 SELECT entity_id, name AS called, unnest(names) AS name, unnest(names) = names[1] AS own
-                FROM entities
+                FROM entities WHERE {self._of_its_kind}
             ) SEMI JOIN wanted USING (name)"""
         ).fetchall()
         bearers = defaultdict(list)

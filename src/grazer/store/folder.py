@@ -23,15 +23,18 @@ class Folder:
         return self.path / "results"
 
 
+def is_knowledge_base(path: Path) -> bool:
+    return (path / "catalog.sqlite").is_file()
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[Folder]:
     """Open an existing knowledge base, for queries and short writes. It never waits for a job."""
-    catalog = path / "catalog.sqlite"
-    if not catalog.is_file():
+    if not is_knowledge_base(path):
         raise NotFoundError(
             f"{path} is not a knowledge base.\nCheck the path, or make one with `grazer add` or `crawl`."
         )
-    with _explained(path), closing(_opened(catalog)) as db:
+    with _explained(path), closing(_opened(path / "catalog.sqlite")) as db:
         yield Folder(path, db)
 
 
@@ -64,7 +67,7 @@ def writing(path: Path) -> Iterator[Folder]:
                 f"Another job is writing to {path}.\nWait for it or stop it; reading works meanwhile."
             ) from None
         with lock:
-            if not (path / "catalog.sqlite").exists():
+            if not is_knowledge_base(path):
                 create_catalog(path / "catalog.sqlite")
             with closing(open_catalog(path / "catalog.sqlite")) as db:
                 yield Folder(path, db)

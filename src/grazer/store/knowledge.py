@@ -53,6 +53,11 @@ def published(folder: Folder) -> Iterator[DuckDBPyConnection]:
             db.execute("""
                 ALTER VIEW fused RENAME TO unwritten;
                 CREATE VIEW fused AS SELECT *, concat_ws(' ', value, unit) AS written FROM unwritten""")
+        if "tables" not in db.table("entities").columns:  # Nor does it keep the tables apart.
+            db.execute("""
+                ALTER VIEW entities RENAME TO pooled;
+                CREATE VIEW entities AS SELECT *, []::TEXT[] AS tables,
+                    []::STRUCT("table" TEXT, row_id TEXT)[] AS "rows" FROM pooled""")
         yield db
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grazer.errors import UsageError
-from grazer.store.folder import Folder, reading
+from grazer.store.folder import Folder, is_knowledge_base, reading
 from grazer.tables.writing import check_writable, is_same_file
 
 # What a knowledge base keeps in its folder. Users may put other files beside these.
-_OWN = re.compile(r"catalog\.(sqlite.*|draft)|job\.lock|archive|results", re.IGNORECASE)
+_OWN = re.compile(r"catalog\.(sqlite.*|draft)|job\.lock|archive|results|history|worksheets", re.IGNORECASE)
 _SHEET = re.compile(r"\[.*\]$")
 
 
@@ -28,13 +28,13 @@ def check_outputs(path: Path, *outs: Path, inputs: Iterable[Path] = ()) -> None:
 def _part_of_a_folder(out: Path) -> str | None:
     for spelling in (out.resolve(), out.parent.resolve() / out.name):
         for part in (spelling, *spelling.parents):
-            if _OWN.fullmatch(part.name) and (part.parent / "catalog.sqlite").is_file():
+            if _OWN.fullmatch(part.name) and is_knowledge_base(part.parent):
                 return f"part of the knowledge base {part.parent}"
     return None
 
 
 def _source_of(path: Path, out: Path, inputs: list[Path]) -> str | None:
-    if not out.exists() or not (path / "catalog.sqlite").is_file():
+    if not out.exists() or not is_knowledge_base(path):
         return None
     with reading(path) as folder:
         return next(_roles(folder, out, inputs), None)

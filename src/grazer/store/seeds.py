@@ -20,6 +20,9 @@ BATCH_SEEDS = 50_000
 # A column is one of URLs when more than this share of its values are.
 URL_SHARE = 0.5
 
+INFOBOXES = "infoboxes of "
+"""What the name of a table that was made from a wiki starts with."""
+
 
 @dataclass(frozen=True, slots=True)
 class SeedTable:
@@ -115,15 +118,22 @@ def load_seeds(folder: Folder) -> pa.Table:
 
 
 def seed_urls(folder: Folder) -> list[str]:
-    """The addresses in the columns that mostly hold such."""
-    import pyarrow.compute as pc
+    """The addresses in the columns that mostly hold such, that of the names included."""
+    from grazer.values.copies import is_address
 
-    facts = _facts(load_seeds(folder))
-    is_url = pc.match_substring_regex(facts["value"], r"^(https?://|www\.)\S+$", ignore_case=True)
-    shares = facts.append_column("is_url", is_url).group_by("attribute").aggregate([("is_url", "mean")])
-    columns = shares["attribute"].filter(pc.greater(shares["is_url_mean"], URL_SHARE))
-    urls = facts["value"].filter(pc.and_(is_url, pc.is_in(facts["attribute"], columns.combine_chunks())))
-    return [f"http://{url}" if url[0] in "wW" else url for url in urls.unique().to_pylist()]
+    seeds = load_seeds(folder)
+    columns = [table_rows(folder, table.name)["name"].to_pylist() for table in seed_tables(folder)]
+    columns += (
+        _facts(seeds)
+        .group_by("attribute", use_threads=False)
+        .aggregate([("value", "list")])["value_list"]
+        .to_pylist()
+    )
+    urls: list[str] = []
+    for cells in columns:
+        found = list(filter(is_address, cells))
+        urls += found if len(found) > URL_SHARE * len(cells) else ()
+    return [f"http://{url}" if url[0] in "wW" else url for url in dict.fromkeys(urls)]
 
 
 def _facts(seeds: pa.Table) -> pa.Table:

@@ -14,7 +14,7 @@ def limit_to_table(db: DuckDBPyConnection, folder: Folder, name: str | None) -> 
         return
     table = literal(table_named(folder, name))
     learned = f"FROM entities WHERE list_contains(tables, {table}) LIMIT 1"
-    if "tables" not in db.table("entities").columns or not db.execute(learned).fetchone():
+    if not db.execute(learned).fetchone():
         raise NotFoundError(
             f"The last run did not learn from {name} as a table of its own.\nRun `grazer learn`."
         )
@@ -52,10 +52,7 @@ def limit_to_table(db: DuckDBPyConnection, folder: Folder, name: str | None) -> 
 
 def entities_of_rows(db: DuckDBPyConnection, table: str, row_ids: list[str]) -> dict[str, str]:
     """The entity of each of these rows of a table. It has the row's own id unless other rows share it."""
-    found = {id: id for id in row_ids}
-    if "rows" in db.table("entities").columns:
-        others = db.execute(f"""
-            SELECT row_id, entity_id FROM (SELECT entity_id, unnest("rows", recursive := true) FROM entities)
-            WHERE "table" = {literal(table)} AND row_id != entity_id AND {one_of("row_id", row_ids)}""")
-        found |= dict(others.fetchall())
-    return found
+    others = db.execute(f"""
+        SELECT row_id, entity_id FROM (SELECT entity_id, unnest("rows", recursive := true) FROM entities)
+        WHERE "table" = {literal(table)} AND row_id != entity_id AND {one_of("row_id", row_ids)}""")
+    return {id: id for id in row_ids} | dict(others.fetchall())

@@ -7,7 +7,7 @@ from grazer.jobs.full.linking import bundles_of, link, observe
 from grazer.jobs.full.reading import read_records
 from grazer.jobs.pages import Shard
 from grazer.jobs.stages import Job
-from grazer.link.rounds import MAX_ROUNDS, is_settled, seen_labels, sown_from
+from grazer.link.rounds import MAX_ROUNDS, is_settled, seen_labels, summary_of
 from grazer.store.ranges import member_ranges
 from grazer.store.results import Stored
 from grazer.store.seed_rows import seed_rows
@@ -25,17 +25,17 @@ def learn_by_templates(
     bundles = bundles_of(job, shards, read_records(job, shards), column_values, seeds.columns)
     ranges = member_ranges(sum(bundle.values for bundle in bundles), sum(seeds.counts.values()))
     rows = sow(job, seeds, ranges)
-    sown = sown_from(seeds.counts, seeds.filled, seeds.columns, synonyms)
+    summary = summary_of(seeds.counts, seeds.filled, seeds.columns, synonyms)
     known = gather(job, rows, ranges)
     linked: list[Stored] = []
     # Bootstrapping: the records that one round links are known in the next, and vouch for more sites.
     for number in range(1, MAX_ROUNDS + 1):
-        linked = link(job, bundles, known, sown, linked, number, ranges)
+        linked = link(job, bundles, known, summary, linked, number, ranges)
         known = gather(job, [*rows, *linked], ranges)
         progress = [row for file in linked for row in file.part("progress").read().to_pylist()]
         if is_settled(progress):
             break
-        sown = seen_labels(sown, progress)
+        summary = seen_labels(summary, progress)
     entities, cells = name(job, known, seeds)
     observations = observe(job, bundles, linked, synonyms)
     reports = {

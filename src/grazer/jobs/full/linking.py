@@ -7,13 +7,13 @@ import pyarrow as pa
 
 from grazer.jobs.pages import Shard
 from grazer.jobs.stages import Job, Step
-from grazer.link import orders
+from grazer.link import decisions
 from grazer.link.asked import asked_records
 from grazer.link.members import TableColumn, members_table
 from grazer.link.observations import observations_of
 from grazer.link.profiles import profiles_of
 from grazer.link.rounds import Round
-from grazer.link.vouching import Sown
+from grazer.link.vouching import TableSummary
 from grazer.store.members import StoredBlocks
 from grazer.store.page_files import load_pages
 from grazer.store.ranges import MAX_TASK_ROWS, EntityRange, by_range, packed, task_rows
@@ -33,7 +33,7 @@ class Bundle:
 
 
 class _Decided:
-    """The orders for one file. The cache knows them by their content, so that it sees what is unchanged."""
+    """The decisions for one file. The cache knows them by their content, and so sees what is unchanged."""
 
     def __init__(self, file: Stored, row: int, key: str) -> None:
         self.file, self.row, self.key = file, row, key
@@ -70,7 +70,7 @@ def link(
     job: Job,
     bundles: Sequence[Bundle],
     known: Sequence[Stored],
-    sown: Sown,
+    summary: TableSummary,
     before: Sequence[Stored],
     number: int,
     ranges: Sequence[EntityRange],
@@ -79,7 +79,7 @@ def link(
     tasks = []
     for at, bundle in enumerate(bundles):
         shared = before[at - bundle.part :][: bundle.parts]
-        tasks.append((bundle.files, bundle.part, known, sown, shared, number, ranges))
+        tasks.append((bundle.files, bundle.part, known, summary, shared, number, ranges))
     return job.map(_LINK, tasks)
 
 
@@ -88,9 +88,9 @@ def observe(
 ) -> list[Stored]:
     tasks = []
     for bundle, result in zip(bundles, linked, strict=True):
-        keys = result.part("orders").read(["key"])["key"].to_pylist()
+        keys = result.part("decisions").read(["key"])["key"].to_pylist()
         for row, (values, pages, key) in enumerate(zip(bundle.files, bundle.pages, keys, strict=True)):
-            tasks.append((values, pages, _Decided(result.part("orders"), row, key), synonyms))
+            tasks.append((values, pages, _Decided(result.part("decisions"), row, key), synonyms))
     return job.map(_OBSERVE, tasks)
 
 
@@ -102,19 +102,21 @@ def _link(
     files: Sequence[Stored],
     part: int,
     known: Sequence[Stored],
-    sown: Sown,
+    summary: TableSummary,
     before: Sequence[Stored],
     number: int,
     ranges: Sequence[EntityRange],
 ) -> tuple[Iterator[pa.Table], pa.Table, pa.Table, pa.Table]:
     by_file = profiles_of(*([file.part(name).read() for file in files] for name in ("records", "anchors")))
-    earlier = orders.vouched_trials([file.part("templates").read() for file in before])
+    earlier = decisions.vouched_trials([file.part("templates").read() for file in before])
     done = Round(
-        [r for records in by_file for r in records], StoredBlocks(known), sown, earlier, number, part
+        [r for records in by_file for r in records], StoredBlocks(known), summary, earlier, number, part
     )
-    decided = orders.orders_table(by_file, done)
-    progress = orders.progress_table(done, decided, before[part].part("orders").read() if before else None)
-    return by_range(members_table(done.members), ranges), decided, orders.templates_table(done), progress
+    decided = decisions.decisions_table(by_file, done)
+    progress = decisions.progress_table(
+        done, decided, before[part].part("decisions").read() if before else None
+    )
+    return by_range(members_table(done.members), ranges), decided, decisions.templates_table(done), progress
 
 
 def _observe(
@@ -123,12 +125,12 @@ def _observe(
     return observations_of(
         values.read(),
         values.part("records").read(),
-        orders.orders_at(decided.file.read(), decided.row),
+        decisions.decisions_at(decided.file.read(), decided.row),
         lambda ids: load_pages(pages, ("blocks", "nodes", "data"), ids) if pages else (),
         synonyms,
     )
 
 
 _ASK = Step("asked_records", 1, _ask, parts=("records", "anchors"), is_quick=True)
-_LINK = Step("linked", 9, _link, parts=("orders", "templates", "progress"))
+_LINK = Step("linked", 10, _link, parts=("decisions", "templates", "progress"))
 _OBSERVE = Step("observed", 4, _observe, parts=("readings",), is_quick=True)

@@ -13,7 +13,7 @@ from grazer.extract.from_templates.records import Record
 from grazer.extract.from_templates.site import SAMPLE_PAGES, Template, learn_site, sample_of
 from grazer.jobs.pages import Shard
 from grazer.jobs.stages import Job, Step
-from grazer.link.profiles import pack_fields
+from grazer.link.profiles import ANCHOR_TEXTS, RECORDS, VALUES, pack_fields
 from grazer.records import Page
 from grazer.schemas import table_of
 from grazer.store.page_files import load_pages
@@ -25,29 +25,9 @@ VERSION = 15
 
 STRUCTURE = ("blocks", "nodes", "data")
 
-RECORDS = pa.schema(
-    [
-        *(
-            (name, pa.string())
-            for name in ("capture_id", "url", "site", "fetched", "problem", "template", "form")
-        ),
-        ("names", pa.map_(pa.string(), pa.string())),
-        ("fields", pa.binary()),
-    ]
-)
-VALUES = pa.schema(
-    [
-        ("record", pa.int32()),
-        *((name, pa.string()) for name in ("field", "label", "doubt", "kind", "text")),
-        ("start", pa.int32()),
-        ("end", pa.int32()),
-    ]
-)
-ANCHORS = pa.schema([("url", pa.string()), ("text", pa.string())])
-
 
 def read_records(job: Job, shards: Sequence[Shard]) -> list[Stored]:
-    """For each file of pages its VALUES, with its RECORDS and ANCHORS as parts."""
+    """For each file of pages its VALUES, with its RECORDS and ANCHOR_TEXTS as parts."""
     large = [shard for shard in shards if len(shard.files) > 1]
     learned = job.map(_LEARN, [(shard.files,) for shard in large])
     # Stored by content, so that a site's old pages are read again only if new ones changed its templates.
@@ -80,7 +60,7 @@ def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table, p
                 tables.add(page, record)
     linking = (page for page in load_pages(file, ("links",)) if page.site in nameless) if nameless else ()
     anchors = sorted({anchor for page in linking for anchor in anchors_of(page)})
-    return table_of(tables.values, VALUES), table_of(tables.records, RECORDS), table_of(anchors, ANCHORS)
+    return table_of(tables.values, VALUES), table_of(tables.records, RECORDS), table_of(anchors, ANCHOR_TEXTS)
 
 
 class _Tables:

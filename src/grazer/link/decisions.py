@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 from grazer.link.outcomes import Outcome, RecordLink
 from grazer.link.profiles import Profile
 from grazer.link.rounds import Round
-from grazer.link.vouching import Trial
+from grazer.link.vouching import TemplateTrial
 from grazer.schemas import table_of
 from grazer.text.digests import digest
 
@@ -25,7 +25,7 @@ TEMPLATES = pa.schema(
 _PROGRESS = pa.schema({"read": pa.int64(), "changed": pa.int64(), "labels": pa.list_(pa.string())})
 
 
-class Orders(Struct, frozen=True):
+class LinkDecisions(Struct, frozen=True):
     """How the records of one file are to be read."""
 
     links: list[RecordLink]
@@ -35,23 +35,23 @@ class Orders(Struct, frozen=True):
     """By template, the groups of doubtful values that are fields."""
 
 
-def orders_table(by_file: Sequence[Sequence[Profile]], done: Round) -> pa.Table:
+def decisions_table(by_file: Sequence[Sequence[Profile]], done: Round) -> pa.Table:
     """A row for each file."""
     rows = []
     for records in by_file:
         links = [done.links[record] for record in records]
         read = {r.template for r, link in zip(records, links, strict=True) if link.outcome is Outcome.READ}
         trials = {template: done.trials[template] for template in read}
-        orders = Orders(
+        decisions = LinkDecisions(
             links, {t: _columns(trial) for t, trial in trials.items()}, {t: trials[t].admitted for t in read}
         )
-        packed = _ENCODER.encode(orders)
+        packed = _ENCODER.encode(decisions)
         rows.append((digest(packed), packed))
-    return table_of(rows, pa.schema({"key": pa.string(), "orders": pa.binary()}))
+    return table_of(rows, pa.schema({"key": pa.string(), "decisions": pa.binary()}))
 
 
-def orders_at(table: pa.Table, row: int) -> Orders:
-    return msgpack.decode(table["orders"][row].as_py(), type=Orders)
+def decisions_at(table: pa.Table, row: int) -> LinkDecisions:
+    return msgpack.decode(table["decisions"][row].as_py(), type=LinkDecisions)
 
 
 def templates_table(done: Round) -> pa.Table:
@@ -71,9 +71,9 @@ def templates_table(done: Round) -> pa.Table:
     return table_of(rows, TEMPLATES)
 
 
-def vouched_trials(tables: Iterable[pa.Table]) -> dict[str, Trial]:
+def vouched_trials(tables: Iterable[pa.Table]) -> dict[str, TemplateTrial]:
     """By template. Of those that the parts of a site made, the earliest holds for all."""
-    found: dict[str, Trial] = {}
+    found: dict[str, TemplateTrial] = {}
     for table in tables:
         for template, packed in zip(table["template"].to_pylist(), table["trial"].to_pylist(), strict=True):
             if packed:
@@ -82,22 +82,22 @@ def vouched_trials(tables: Iterable[pa.Table]) -> dict[str, Trial]:
     return found
 
 
-def progress_table(done: Round, orders: pa.Table, before: pa.Table | None) -> pa.Table:
+def progress_table(done: Round, decisions: pa.Table, before: pa.Table | None) -> pa.Table:
     """One row: how many records are read, how many have another entity than before, and the labels read."""
-    now, earlier = (_entities(table) if table else [] for table in (orders, before))
+    now, earlier = (_entities(table) if table else [] for table in (decisions, before))
     changed = sum(map(str.__ne__, now, earlier or [""] * len(now)))
     return table_of([(sum(map(bool, now)), changed, sorted(done.labels))], _PROGRESS)
 
 
-def _entities(orders: pa.Table) -> list[str]:
-    links = (link for row in range(orders.num_rows) for link in orders_at(orders, row).links)
+def _entities(decisions: pa.Table) -> list[str]:
+    links = (link for row in range(decisions.num_rows) for link in decisions_at(decisions, row).links)
     return [link.entity_id or "" if link.outcome is Outcome.READ else "" for link in links]
 
 
-def _columns(trial: Trial) -> dict[str, str]:
+def _columns(trial: TemplateTrial) -> dict[str, str]:
     """A field that holds a column of several tables goes by the one that it fits best."""
     return {field: max(rates, key=rates.__getitem__) for field, rates in trial.alignment.columns.items()}
 
 
 _ENCODER = msgpack.Encoder(order="deterministic")
-_TRIALS = msgpack.Decoder(Trial)
+_TRIALS = msgpack.Decoder(TemplateTrial)
