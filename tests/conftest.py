@@ -39,7 +39,8 @@ def command():
     """Run the real command, and fail unless it ends with `status`."""
 
     def run(*arguments, status=0, **options):
-        line = [sys.executable, "-m", "grazer", *map(str, arguments)]
+        # Under a limit on the size of files, Python would leave its compiled modules cut short.
+        line = [sys.executable, *["-B"] * ("preexec_fn" in options), "-m", "grazer", *map(str, arguments)]
         done = subprocess.run(line, capture_output=True, encoding="utf-8", **options)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr

@@ -13,7 +13,7 @@ from grazer.schemas import SEEDS
 from grazer.store.page_files import load_pages
 from grazer.store.paper import distinct_articles
 from grazer.store.results import Stored
-from grazer.store.seeds import save_seeds
+from grazer.store.seeds import INFOBOXES, save_seeds
 from grazer.tables.seeds import seed_id
 from grazer.text.sites import site_of
 
@@ -34,7 +34,7 @@ def import_infoboxes(job: Job, shards: Sequence[Shard], host: str) -> None:
         raise NotFoundError(
             f"No page from {host} has an infobox with facts.\nCheck the host, or give the seeds with --seeds."
         )
-    table = save_seeds(job.folder, f"infoboxes of {host}", rows.cast(SEEDS))
+    table = save_seeds(job.folder, INFOBOXES + host, rows.cast(SEEDS))
     _log.info(f"The infoboxes of {host} give {table.entities:,} entities and {table.facts:,} facts.")
 
 
