@@ -10,7 +10,7 @@ from functools import lru_cache
 import pyarrow as pa
 from msgspec import Struct, msgpack
 
-from grazer.link.names import name_keys, parts_of
+from grazer.link.names import REMEMBERED_NAMES, name_keys, parts_of
 from grazer.link.profiles import Marks, marks_of
 from grazer.schemas import table_of
 from grazer.values.copies import is_address
@@ -105,7 +105,7 @@ def members_by_entity(table: pa.Table) -> Mapping[str, list[EntityMember]]:
     return found
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def name_blocks(name: str) -> list[str]:
     """Those of the whole name and of its stem."""
     return [NAME + key for key in name_keys(name) + parts_of(name)[:1]]

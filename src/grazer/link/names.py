@@ -13,6 +13,8 @@ from grazer.values.copies import address_key, is_address
 
 # "Turkey" and "Türkiye" reach it, in percent of their letters.
 MIN_SPELLING = 75
+# A task of linking goes through all names of its records several times, so they must all fit.
+REMEMBERED_NAMES = 2**18
 # A number this long, such as an ISBN, is the same however its digits are grouped.
 MIN_CODE_DIGITS = 9
 
@@ -32,7 +34,7 @@ class Nearness(Enum):
     NONE = auto()
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def words_of(name: str) -> tuple[str, ...]:
     """Without their case, accents and apostrophes."""
     return tuple(_WORD.findall(fold(name).replace("&", " and ").replace("'", "").replace("’", "")))
@@ -49,20 +51,20 @@ def turned(name: str) -> str:
     return f"{qualifiers[0]} {stem}" if len(qualifiers) == 1 else name
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def name_key(name: str) -> str:
     """Equal for the spellings of one name, and for "Korea, North" and "North Korea". "1/2" is not "12"."""
     key = spelled(turned(name))
     return key.replace(" ", "") if sum(map(str.isdigit, key)) >= MIN_CODE_DIGITS else key
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def name_keys(name: str) -> tuple[str, ...]:
     """The keys of the whole name. "Korea (North)" has two: as it is written, and that of "North Korea"."""
     return tuple(filter(None, dict.fromkeys([spelled(name), name_key(name)])))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def parts_of(name: str) -> tuple[str, ...]:
     """The key of the stem, then that of each qualifier in brackets or after a comma."""
     return tuple(filter(None, map(spelled, _parts(name)))) or ("",)
