@@ -279,3 +279,9 @@ def test_another_field_that_has_one_example_is_no_second_layout():
 def test_a_notice_beside_the_record_does_not_make_its_page_missing(heading):
     pages = detail_pages(each_code(f"<p>Code: <b>CODE</b></p><h3>{heading}</h3>"))
     assert column_from(pages, CODES) == CODES
+
+
+def test_an_empty_field_does_not_take_the_next_label():
+    codes = [code * (at != 7) for at, code in enumerate(CODES)]
+    pages = detail_pages(f"<p><b>Code:</b> {code}</p><p><b>Wood:</b> soft</p>" for code in codes)
+    assert column_from(pages, codes, "Code") == codes

@@ -82,6 +82,11 @@ def read_records(extractors: Sequence[Extractor], page: Page) -> Iterator[PageRe
                 yield PageRecord(*place, number, is_listed, _value(name, tree), values, labels)
 
 
+def is_label(text: str) -> bool:
+    """Whether it is short and ends in a colon."""
+    return len(text) <= MAX_LABEL_LENGTH and text.endswith((":", "："))
+
+
 def _start(cuttings: Sequence[Cutting]) -> int:
     """Where the record's first shown value stands."""
     shown = (each.members[0] for each in cuttings)
@@ -92,7 +97,7 @@ def _labels(page: Page) -> Iterator[str]:
     for block in page.blocks:
         if block.end - block.start <= MAX_LABEL_LENGTH and not block.marks & _NO_LABEL:
             is_term = block.marks & Mark.BOLD and page.nodes and page.nodes[block.node].tag in ("dt", "th")
-            if is_term or page.text[block.end - 1 : block.end] in (":", "："):
+            if is_term or is_label(page.text[block.start : block.end]):
                 yield page.text[block.start : block.end]
 
 

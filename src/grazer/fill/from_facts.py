@@ -1,12 +1,14 @@
 """Decides a column's cells from the fused facts of the attribute that it is matched to."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from grazer.fill.decisions import Decision
 from grazer.fill.facts import CellFact, Match
+from grazer.fill.following import Followed, followed_site
 from grazer.fill.report import Status
 from grazer.tables.cells import SEPARATOR
 from grazer.values import Notation, Style, Value, agree, parse, write
@@ -18,11 +20,23 @@ class MatchedColumn:
     style: Style
     several: bool = True
     """Whether a cell takes all the values of a many-valued attribute, or only the likeliest."""
+    followed: Followed | None = None
+
+    def taught(self, examples: Iterable[tuple[str, Sequence[CellFact]]]) -> "MatchedColumn":
+        """With the site that the given cells follow. Each comes with the facts of its row."""
+        if self.match.attribute.many:
+            return self
+        values = ((parse(cell, self.style.notation), facts) for cell, facts in examples)
+        sides = (
+            [(f, supports(f, value, self.match, roughly=False)) for f in facts] for value, facts in values
+        )
+        return dataclasses.replace(self, followed=followed_site(sides))
 
     def decide(self, facts: Sequence[CellFact], min_confidence: float) -> Decision | None:
         """For an empty cell. The facts come best first."""
         if not facts:
             return None
+        facts = self.followed.preferred(facts) if self.followed else facts
         if not (chosen := self._chosen(facts)):
             year = self.style.notation.year
             reason = f"no value is for {year}" if year else "no value is likely"
@@ -47,6 +61,7 @@ class MatchedColumn:
     def check(self, facts: Sequence[CellFact], given: str) -> Decision | None:
         """For a given cell: what the web says, if it outvotes the cell or says only other things."""
         value, year = parse(given, self.style.notation), self.style.notation.year
+        facts = self.followed.preferred(facts) if self.followed else facts
         found = [fact for fact in facts if fact.source and (not year or fact.year == year)]
         if not found:
             return None
@@ -93,9 +108,9 @@ class MatchedColumn:
         )
 
 
-def supports(fact: CellFact, given: Value, match: Match | None = None) -> bool:
+def supports(fact: CellFact, given: Value, match: Match | None = None, *, roughly: bool = True) -> bool:
     value = _value(fact, None if given.dimension else match)
-    return any(agree(value, part, roughly=True) for part in (given, *given.items))
+    return any(agree(value, part, roughly) for part in (given, *given.items))
 
 
 def _value(fact: CellFact, match: Match | None) -> Value:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from grazer.extract.records import FieldValue, PageRecord
+from grazer.extract.records import FieldValue, PageRecord, is_label
 from grazer.fill.columns import Column
 from grazer.fill.decisions import Decision
 from grazer.fill.facts import Citation
@@ -63,6 +63,7 @@ class ReadColumn:
         self._examples = {
             each: Looks([text for text, _ in pairs[each]] or own) for each, own in texts.items()
         }
+        self._holds_labels = any(is_label(text) for text, _ in anywhere)
         self.sites = {site for site, _ in texts}
         self.by = Counter(record.values[header].by for record in records).most_common(1)[0][0]
 
@@ -106,6 +107,8 @@ class ReadColumn:
             value = record.values.get(self._column.header)
             if value is None or _is_among(value, rejected):
                 continue
+            if is_label(value.text) and not self._holds_labels and value.by != "user":
+                continue  # The field is empty, and this announces the next.
             field = record.site, record.extractor
             text = self._writers[field](value.text)
             if any(are_namesakes(record, other) for other in lacking):

@@ -68,6 +68,8 @@ def match_columns(
                 read = None
             match = better
         matched = match and MatchedColumn(match, column.style, _takes_lists(column, match, told))
+        if matched:
+            matched = matched.taught((cell, own.get(matched.match.attribute.name, ())) for cell, own in told)
         found.append(ColumnSources(column, read, matched, is_left_alone=not matches.get(header, True)))
     return found
 
