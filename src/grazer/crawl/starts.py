@@ -92,7 +92,9 @@ class Starts:
         scope = Scope(self._settings.scope)
         chosen = (lead.host for lead in self.leads() if lead.url in scope or lead.url in self._typed)
         hosts = {*earlier_hosts, *chosen}
-        return Outset(self._session, set(self._typed), hosts, () if public_only else hosts)
+        # A table's addresses may be links that some site chose, so they earn no trust.
+        trusted = {*earlier_hosts, *hosts.intersection(map(host_of, self.urls))}
+        return Outset(self._session, set(self._typed), hosts, () if public_only else trusted)
 
 
 def _typed_urls(urls: Iterable[str], session: Session) -> list[str]:

@@ -33,7 +33,7 @@ class Changes(list[Change]):
 
 
 def changes(path: Path, table: str | None = None, since: str | date | None = None) -> Changes:
-    """Of one table, or of all. With `since`, against the last run before that time."""
+    """The changes of one table, or of all. With `since`, against the last run before that time."""
     moment = None if since is None else _moment(since)
     found = Changes()
     with reading(path) as folder:
@@ -75,7 +75,7 @@ def _names(folder: Folder, table: str | None) -> list[str]:
 def _run_before(
     newest: StoredEdition, older: Sequence[StoredEdition], moment: str | None
 ) -> StoredEdition | None:
-    """`learn` and then `fill` on the same pages are one run."""
+    """The edition to compare the newest with. `learn` and then `fill` on the same pages are one run."""
     if moment:
         return next((each for each in older if each.made <= moment), older[-1] if older else None)
     return next((each for each in older if each.look < newest.look or each.job == newest.job), None)

@@ -33,6 +33,13 @@ def test_a_page_cannot_lead_to_a_private_address_where_the_user_did_not_start(kb
     assert result.skipped["private address"] == 3
 
 
+def test_the_links_of_a_table_earn_no_trust(kb, web, inner, tmp_path):
+    web.pages["/"] = page("home")
+    (table := tmp_path / "links.csv").write_text(f"Name,Page\nRouter,{inner.url}/admin\n")
+    assert kb.crawl([web.url], seeds=table, delay=0).skipped == {"private address": 1}
+    assert inner.requests == []
+
+
 def test_robots_txt_cannot_redirect_to_a_private_address(kb, web, inner):
     web.pages["/robots.txt"] = redirect(f"{inner.url}/robots.txt")
     with pytest.raises(GrazerError, match="private address"):

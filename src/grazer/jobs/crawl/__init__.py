@@ -95,7 +95,7 @@ def _round(
     in_rounds: bool,
 ) -> Crawled:
     with writing(path) as folder:
-        ranking = ranking_for(folder, settings.strategy, quiet=not is_first)
+        ranking = ranking_for(folder, settings.strategy, outset.hosts, quiet=not is_first)
         ledger = open_ledger(folder, settings, quiet=not is_first)
         pages = min(settings.max_pages, round_end(ledger.spent.stored)) if in_rounds else settings.max_pages
         if ledger.spent.stored < pages:

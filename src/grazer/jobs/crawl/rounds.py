@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
+from typing import get_args
 
 from grazer.crawl.crawler import MENDABLE, ON_REQUEST, Crawler, CrawlProgress
 from grazer.crawl.intake import NOINDEX
 from grazer.crawl.leads import LeadState
 from grazer.crawl.logbook import Crawled
 from grazer.crawl.ranking import Ranking
-from grazer.crawl.settings import CrawlSettings
+from grazer.crawl.settings import CrawlSettings, Strategy
 from grazer.crawl.starts import Outset, Starts
 from grazer.errors import GrazerError
 from grazer.jobs.crawl.display import live_display
@@ -26,8 +27,6 @@ from grazer.store.ledger import Ledger
 from grazer.store.runs import Run
 
 log = logging.getLogger(__name__)
-
-_FOR_TABLE = "for the table "
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +54,12 @@ def set_out(folder: Folder, starts: Starts, supervision: Supervision) -> Outset:
 def open_ledger(
     folder: Folder, settings: CrawlSettings, *, table: str | None = None, quiet: bool = False
 ) -> Ledger:
-    """Of the crawl that was interrupted, or else of a new one. One for a `table` resumes only its like."""
+    """Resume the crawl that was interrupted, or begin a new one. One for a `table` resumes only its own."""
     run, frontier = Run(folder, "crawl", settings.for_the_log()), Frontier(folder.db)
-    spent, strategy = (
-        crawls.last_crawl(folder),
-        settings.strategy if table is None else f"{_FOR_TABLE}{table}",
-    )
+    spent = crawls.last_crawl(folder)
+    strategy = settings.strategy if table is None else f"for the table {table}"
     with transaction(folder.db):
-        if (
-            spent is None
-            or spent.finished
-            or (spent.strategy != strategy and _FOR_TABLE in spent.strategy + strategy)
-        ):
+        if spent is None or spent.finished or not _resumes(strategy, spent.strategy):
             spent = crawls.begin_crawl(folder, strategy, run.id)
             frontier.requeue(LeadState.LATER)
             if settings.refresh and table is None:
@@ -77,6 +70,11 @@ def open_ledger(
             frontier.requeue_skipped(NOINDEX)
     spent.strategy = strategy
     return Ledger(folder, run, spent)
+
+
+def _resumes(strategy: str, earlier: str) -> bool:
+    """A crawl by topic may go on under another strategy."""
+    return strategy == earlier or {strategy, earlier} <= set(get_args(Strategy))
 
 
 def crawl_round(

@@ -1,6 +1,7 @@
 """Builds a crawl's strategy from what the knowledge base knows: references, seeds, facts and relations."""
 
 import logging
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from grazer.crawl.ranking import Ranking
@@ -8,7 +9,6 @@ from grazer.crawl.scanning import scan
 from grazer.crawl.settings import Strategy
 from grazer.errors import UsageError
 from grazer.pages.reading import media_of
-from grazer.store.crawls import trusted_hosts
 from grazer.store.folder import Folder
 from grazer.store.ledger import Ledger
 from grazer.store.results import current
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def ranking_for(folder: Folder, strategy: Strategy, *, quiet: bool = False) -> Ranking:
+def ranking_for(
+    folder: Folder, strategy: Strategy, start_hosts: Collection[str], *, quiet: bool = False
+) -> Ranking:
     """NumPy and the models are imported only by a strategy that needs them."""
     references, has_seeds = reference_texts(folder), bool(seed_tables(folder))
     if not references and not has_seeds and strategy == "perplexity":
@@ -38,7 +40,7 @@ def ranking_for(folder: Folder, strategy: Strategy, *, quiet: bool = False) -> R
         from grazer.crawl.focus import Focus
         from grazer.text.encoder import load_encoder
 
-        return Focus(_interests(folder, references, has_seeds), load_encoder())
+        return Focus(_interests(folder, references, start_hosts, has_seeds), load_encoder())
     from grazer.crawl.published import BreadthFirst, ByPerplexity
 
     return ByPerplexity(references) if strategy == "perplexity" else BreadthFirst(references)
@@ -56,15 +58,15 @@ def remind(folder: Folder, ledger: Ledger, ranking: Ranking) -> None:
         ranking.recall(ledger.frontier.leaders())
 
 
-def _interests(folder: Folder, references: list[str], has_seeds: bool) -> "Interests":
+def _interests(
+    folder: Folder, references: list[str], start_hosts: Collection[str], has_seeds: bool
+) -> "Interests":
     from grazer.crawl.focus import Interests
     from grazer.crawl.focus.names import Names
     from grazer.crawl.focus.places import yields_by_shape
 
     names = Names(seed_values(folder) if has_seeds else {}, entity_names(folder))
-    return Interests(
-        references, names, trusted_hosts(folder), yields_by_shape(values_by_url(folder)), _phrases(folder)
-    )
+    return Interests(references, names, start_hosts, yields_by_shape(values_by_url(folder)), _phrases(folder))
 
 
 def _phrases(folder: Folder) -> str:
