@@ -148,7 +148,7 @@ class Tree:
     def having(self, name: str, value: str) -> Sequence[int]:
         """The elements whose attribute has this value, in order."""
         if name not in self._valued:
-            self._valued[name] = valued = defaultdict(list)
+            valued = self._valued[name] = defaultdict[str | None, list[int]](list)
             for at, node in enumerate(self.nodes):
                 if node.id or node.classes or node.attributes:
                     valued[self.attribute(at, name)].append(at)

@@ -127,7 +127,8 @@ class ReadColumn:
 
 
 def _is_among(value: FieldValue, texts: Sequence[str]) -> bool:
-    return any(is_same_value(text, each.text) for text in texts for each in (value, *value.members))
+    own = [value.text, *(member.text for member in value.members)]
+    return any(is_same_value(text, each) for text in texts for each in own)
 
 
 def _usual(texts: Sequence[str], examples: Sequence[str]) -> list[str]:

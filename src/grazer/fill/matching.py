@@ -67,9 +67,10 @@ def match_columns(
             if read and read.by != "user" and not given and _is_shared(links, header):
                 read = None
             match = better
-        matched = match and MatchedColumn(match, column.style, _takes_lists(column, match, told))
-        if matched:
-            matched = matched.taught((cell, own.get(matched.match.attribute.name, ())) for cell, own in told)
+        matched = None
+        if match:
+            matched = MatchedColumn(match, column.style, _takes_lists(column, match, told))
+            matched = matched.taught((cell, own.get(match.attribute.name, ())) for cell, own in told)
         found.append(ColumnSources(column, read, matched, is_left_alone=not matches.get(header, True)))
     return found
 

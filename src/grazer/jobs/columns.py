@@ -105,7 +105,7 @@ def _lessons(folder: Folder) -> Iterator[tuple[Lesson, list[Extractor]]]:
 def _head_starts(
     folder: Folder, earlier: Lesson | None, lesson: Lesson, tasks: Iterable[Sequence[object]]
 ) -> Iterator[_HeadStart]:
-    added = earlier and additions(earlier, lesson)
+    added = additions(earlier, lesson) if earlier else None
     for task in tasks:
         learned = added and _LEARN.file(folder, (earlier, *task, _HeadStart()))
         yield _HeadStart(added, learned) if learned and learned.is_whole() else _HeadStart()
