@@ -24,8 +24,8 @@ def lesson_table(lesson: Lesson) -> pa.Table:
 
 
 def stored_lessons(folder: Folder) -> dict[str, Lesson]:
-    """By table, what the last run learned from."""
-    rows = (row for file in current(folder, LESSONS) for row in file.read().to_pylist())
+    """By table, what the last run learned from, as far as that is undamaged."""
+    rows = (row for file in current(folder, LESSONS) if file.is_whole() for row in file.read().to_pylist())
     return {row["table"]: msgpack.decode(row["packed"], type=Lesson) for row in rows}
 
 

@@ -3,7 +3,9 @@
 import logging
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -50,18 +52,20 @@ def read_sheet(path: Path, content: bytes, name: str | None) -> Sheet:
         parts = ZipFile(BytesIO(content)).infolist() if content.startswith(b"PK") else []
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise too_large(path)
-        sheet = _chosen(path, CalamineWorkbook.from_filelike(BytesIO(content)), name)
+        is_ods = any(part.filename == "content.xml" for part in parts)
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheet = _chosen(path, book, name, partial(book.get_sheet_by_name, load_merged_cells=not is_ods))
         if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
             raise too_large(path)
         rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-        merged = [Area(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
+        merged = [Area(*first, *last) for first, last in (not is_ods and sheet.merged_cell_ranges) or ()]
         formats: Formats = {}
         taken: set[tuple[int, int]] = set()
         if is_xlsx(content):
             formats, taken = _xlsx_details(path, Package(content), sheet.name, rows)
         elif not parts:
             formats = xls_formats(content, sheet.name)
-        elif any(part.filename == "content.xml" for part in parts):
+        elif is_ods:
             formats, merged = ods_details(content, sheet.name, rows)
     except PasswordError:
         raise GrazerError(f"{path.name} is protected by a password.\nSave a copy without one.") from None
@@ -91,7 +95,8 @@ def read_sheet(path: Path, content: bytes, name: str | None) -> Sheet:
 
 def read_values(content: bytes, table: Table) -> list[list[Any]]:
     """The table's cells as numbers, days and texts. A code with leading zeros is text."""
-    sheet = CalamineWorkbook.from_filelike(BytesIO(content)).get_sheet_by_name(table.sheet)
+    book = CalamineWorkbook.from_filelike(BytesIO(content))
+    sheet = book.get_sheet_by_name(table.sheet, load_merged_cells=False)
     return [
         [value if as_text(value) == text else share(text) for value, text in zip(values, texts, strict=True)]
         for values, texts in zip(sheet.to_python(skip_empty_area=False), table.rows, strict=True)
@@ -103,18 +108,20 @@ def is_xlsx(content: bytes) -> bool:
     return content.startswith(b"PK") and "xl/workbook.xml" in ZipFile(BytesIO(content)).namelist()
 
 
-def _chosen(path: Path, book: CalamineWorkbook, name: str | None) -> CalamineSheet:
+def _chosen(
+    path: Path, book: CalamineWorkbook, name: str | None, load: Callable[[str], CalamineSheet]
+) -> CalamineSheet:
     if name is not None:
         if found := [each for each in book.sheet_names if fold(each).strip() == fold(name).strip()]:
-            return book.get_sheet_by_name(found[0])
+            return load(found[0])
         raise UsageError(f'{path.name} has no sheet "{name}".\nIt has: {", ".join(book.sheet_names)}.')
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    sheet = book.get_sheet_by_name((visible or book.sheet_names)[0])
+    sheet = load((visible or book.sheet_names)[0])
     # A single column is a cover note, unless no sheet has more.
     for other in visible[1:]:
         if sheet.height > 1 and sheet.width > 1:
             break
-        candidate = book.get_sheet_by_name(other)
+        candidate = load(other)
         if candidate.height > 1 and (candidate.width > 1 or sheet.height <= 1):
             sheet = candidate
     if len(visible) > 1:
