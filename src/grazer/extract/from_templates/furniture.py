@@ -51,15 +51,21 @@ def _judged(
     A unit after its number is the same on every record too, and stays.
     """
     runs = [
-        (block, slots.get(block.node, -1), tree.text[block.start : block.end])
+        (
+            block,
+            slot := slots.get(block.node, -1),
+            text := tree.text[block.start : block.end],
+            sample.is_fixed(slot, text),
+        )
         for start, end in pair.spans
         for block in tree.blocks[tree.block_at(start) : tree.block_at(end - 1) + 1]
     ]
-    changing = [block for block, slot, text in runs if not sample.is_fixed(slot, text)]
-    for block, slot, text in runs:
-        if block in changing or not changing:
+    changing = [block for block, _, _, is_fixed in runs if not is_fixed]
+    lines = {block.line for block in changing}
+    for block, slot, text, is_fixed in runs:
+        if not is_fixed or not changing:
             yield slot, not changing and (is_outer or bool(pair.section))
-        elif all(block.line != other.line for other in changing):
+        elif block.line not in lines:
             yield slot, True
         elif block.start < changing[0].start:
             yield slot, text.startswith(TOOLTIP_SIGNS) or text.count(" ") + 1 >= MIN_TOOLTIP_WORDS

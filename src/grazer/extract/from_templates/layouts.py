@@ -7,16 +7,11 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from grazer.extract.from_templates.compounds import (
-    affixes_of,
-    cut_of_affixes,
-    cuts_of_citation,
-    cuts_of_parts,
-    is_barred,
-)
+from grazer.extract.from_templates.compounds import STEADY, affixes_of, cut_of_affixes
 from grazer.extract.from_templates.findings import Finding, RecordLayout
 from grazer.extract.from_templates.labelling import Labelling, learn_labels
 from grazer.extract.from_templates.names import name_scores, outer_names
+from grazer.extract.from_templates.parts import cuts_at_joints, cuts_of_citation
 from grazer.extract.from_templates.places import PlacedField, learn_places
 from grazer.extract.from_templates.sample import Sample, spread_over
 from grazer.extract.interpreter import Region, label_rule, pattern
@@ -31,6 +26,7 @@ LEARNED_RECORDS, LEARNED_BLOCKS, LEAST_RECORDS = 64, 6000, 8
 # The first labels of a record may give its name, and have parts that seeds would ask for.
 MAIN_LABELS = 40
 
+_BAR = re.compile("[|•·]")
 _NAME_WORD = re.compile(r"(?: ?[^\Wa-z]\w*\.? ?)?")
 
 
@@ -123,13 +119,15 @@ def _parts(whole: Finding, texts: Sequence[str]) -> Iterator[Finding]:
     if rule.all or whole.is_prose or whole.role == "address":
         return
 
-    def cut_from(cut: str) -> list[str]:
-        return [match[1] for text in texts if (match := pattern(cut).search(text))]
+    def cut_from(cut: str) -> dict[str, str]:
+        return {text: match[1].strip() for text in texts if (match := pattern(cut).search(text))}
 
-    are_fields = whole.role == "place" and is_barred(texts)
+    are_fields = whole.role == "place" and sum(map(bool, map(_BAR.search, texts))) >= STEADY * len(texts)
     known = [cut_from(rule.cut)] if rule.cut else []
-    for cut in cuts_of_parts(texts):
-        if len(set(parts := cut_from(cut))) > 1 and parts not in known:
+    for cut, form, _ in cuts_at_joints(texts):
+        parts = cut_from(cut)
+        rests = {text.replace(part, "") for text, part in parts.items()}
+        if form != "of a list" and min(len(set(parts.values())), len(rests)) > 1 and parts not in known:
             known.append(parts)
             own = replace(rule, cut=cut)
             yield Finding(own, "place") if are_fields else Finding(own, "part", whole=whole.key)

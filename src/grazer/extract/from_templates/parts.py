@@ -10,14 +10,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from grazer.extract.from_templates.compounds import (
-    MAX_LENGTH,
-    MIN_VALUES,
-    STEADY,
-    cuts_of_citation,
-    cuts_of_measures,
-    cuts_of_reference,
-)
+from grazer.extract.from_templates.compounds import STEADY
+
+# A longer text is prose, and has no parts.
+MAX_LENGTH = 200
+MIN_VALUES = 4
 
 Form = Literal[
     "between joints", "of a list", "figure", "beside a figure", "measure", "cited title", "citation"
@@ -59,6 +56,11 @@ _SIGNS = (
 )
 _JOINT = re.compile("|".join([_DATE, *(f"({sign})" for sign in _SIGNS), r"(?<!\S)([^\W\d]+)(?![^\s:,])"]))
 _LIST_SIGNS = _SIGNS[:8]
+_OPENING, _CLOSING = '[“"「]', '[”"」]'
+_QUOTED = rf"{_OPENING}\s*(.{{8,}}?)[,.]?\s*{_CLOSING}"
+# That of an initial is none.
+_FULL_STOP = r"(?<!\b\w)\."
+_MEASURE = re.compile(r"(?<![\w.,])\d[\d.,]*\s?([^\W\d_]+)(?: ([^\W\d_]{3,}))?")
 
 
 class Cut(NamedTuple):
@@ -69,27 +71,31 @@ class Cut(NamedTuple):
 
 def cuts_of(texts: Sequence[str]) -> Iterator[Cut]:
     """Patterns for what may be parts of these values. Not all of them will match."""
-    if 2 * sum(_WHOLE.fullmatch(text) is not None for text in texts) > len(texts):
-        return  # A date, an amount or a code is one thing.
-    for name, cut in (cuts_of_citation(texts) or cuts_of_reference(texts)).items():
+    if _are_whole(texts):
+        return
+    for name, cut in (cuts_of_citation(texts) or _cuts_of_reference(texts)).items():
         yield Cut(cut, "cited title" if name == "Title" else "citation", name)
     if fmean(map(len, texts)) <= MAX_LENGTH:
         is_dated = 2 * sum(re.search(_DATE, text) is not None for text in texts) > len(texts)
         yield from (
-            Cut(cut, "measure", name[0].upper() + name[1:]) for name, cut in cuts_of_measures(texts).items()
+            Cut(cut, "measure", name[0].upper() + name[1:]) for name, cut in _cuts_of_measures(texts).items()
         )
         yield from (
             Cut(cut, "figure", name)
             for name, cut in _FIGURES.items()
             if not (is_dated and name in ("Year", "Number"))
         )
-        yield from (Cut(cut, "between joints") for cut in _BRACKETS)
-        yield from _between_joints(list(dict.fromkeys(texts)))
+        yield from cuts_at_joints(texts)
         yield from (Cut(cut, "beside a figure") for cut in _BESIDE_A_FIGURE if not is_dated)
 
 
-def _between_joints(texts: Sequence[str]) -> Iterator[Cut]:
-    """A joint is the first, second or further use of a sign or a word, if nearly all values have that."""
+def cuts_at_joints(values: Sequence[str]) -> Iterator[Cut]:
+    """A joint is a closing bracket, or the first, second or further use of a sign or word that most have."""
+    texts = list(dict.fromkeys(values))
+    if len(texts) < MIN_VALUES or fmean(map(len, texts)) > MAX_LENGTH or _are_whole(texts):
+        return
+    if sum(re.search(_BRACKETS[0], text) is not None for text in texts) >= len(texts) / 2:
+        yield from (Cut(cut, "between joints") for cut in _BRACKETS)
     places: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
     for text in texts:
         uses = Counter[str]()
@@ -121,3 +127,47 @@ def _between_joints(texts: Sequence[str]) -> Iterator[Cut]:
     for (joint, use), (following, _) in pairwise([*joints, *[("", 0)] * (form != "of a list")]):
         start = f"^(?>.*?(?:{joint})){{{use}}}" if use > 1 else f"(?:{joint})"
         yield Cut(start + (f"(.*?)(?:{following}|$)" if following else "(.+)"), form)
+
+
+def cuts_of_citation(texts: Sequence[str]) -> dict[str, str]:
+    """By name, patterns for the title in quotes that most of these have, and for what stands around it."""
+    if sum(re.search(_QUOTED, text) is not None for text in texts) < max(MIN_VALUES, len(texts) / 2):
+        return {}
+    return {
+        "Title": _QUOTED,
+        "Before": rf"^(.+?)[\s,.:，：]*{_OPENING}",
+        "After": rf"{_CLOSING}[\s,.，]*([^”\"」]+)$",
+    }
+
+
+def _cuts_of_reference(texts: Sequence[str]) -> dict[str, str]:
+    """The same for "Ann Lee and J. Roy. A title. Where it appeared", if nearly all start with people."""
+    starts = [match[1].split() for text in texts if (match := re.match(rf"(.+?){_FULL_STOP} ", text))]
+    named = sum(1 < len(words) < 1.5 * sum(word[0].isupper() for word in words) + 1 for words in starts)
+    is_listed = any(word.endswith(",") for words in starts for word in words)
+    if not is_listed or named < max(MIN_VALUES, STEADY * len(texts)):
+        return {}
+    before = rf"^(?>.+?{_FULL_STOP} )"
+    return {
+        "Title": rf"{before}(.+?)(?:{_FULL_STOP} |\.?$)",
+        "Before": rf"^(.+?){_FULL_STOP} ",
+        "After": rf"{before}.+?{_FULL_STOP} (.+)",
+    }
+
+
+def _cuts_of_measures(texts: Sequence[str]) -> dict[str, str]:
+    """By name, a pattern for each figure that most values have amid other text, known by the words after it.
+
+    "6 GB RAM, 6.5 inches" has "RAM" and "inches".
+    """
+    found = [_MEASURE.findall(text) for text in texts]
+    needed = max(MIN_VALUES, len(texts) / 2)
+    pairs = Counter(pair for each in found for pair in set(each) if pair[1])
+    named = {word: rf"(\d[\d.,]*\s?\w+) {word}\b" for (_, word), count in pairs.items() if count >= needed}
+    units = Counter(unit for each in found for unit in {unit for unit, word in each if word not in named})
+    return named | {unit: rf"(\d[\d.,]*\s?{unit})\b" for unit, count in units.items() if count >= needed}
+
+
+def _are_whole(texts: Sequence[str]) -> bool:
+    """Whether most are one thing each: a date, an amount or a code."""
+    return 2 * sum(_WHOLE.fullmatch(text) is not None for text in texts) > len(texts)

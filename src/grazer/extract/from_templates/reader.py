@@ -1,6 +1,7 @@
 """Reads any page of a site into records, by running the extractors of the template that it fits."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from grazer.extract.from_templates.data import NAMING
 from grazer.extract.from_templates.findings import OWN_ADDRESS, RecordLayout, extractor_of
@@ -31,25 +32,28 @@ class SiteReader:
 
     def read(self, page: Page) -> list[Record]:
         """The page's own record, then those of the rows or cards that it lists."""
-        lone = Record(f"none: {page.url}", "lone", outer_names(page), [])
-        try:
-            return self._read(page, lone) if page.text else [lone]
-        except SelectorError:  # A page so tangled that a selector gives up costs only that page.
-            return [lone]
+        with suppress(SelectorError):  # A page so tangled that a selector gives up costs only that page.
+            if page.text:
+                return self._read(page)
+        return [Record(f"none: {page.url}", "lone", outer_names(page), [])]
 
-    def _read(self, page: Page, lone: Record) -> list[Record]:
+    def _read(self, page: Page) -> list[Record]:
         tree = Tree(page)
         if (fit := best_fit(parts_of(page), self._cores) if self._cores else None) is None:
             template = learn_template([tree])
             body, *lists = (_LayoutReader(each) for each in (template.page, *template.lists))
             [(names, values)] = body.read(tree)
-            record = Record(lone.template, "lone", _first_lines(tree) | lone.names | names, values)
+            record = Record(
+                f"none: {page.url}", "lone", _first_lines(tree) | outer_names(page) | names, values
+            )
         else:
             body, *lists = self._readers[fit]
             [(names, values)] = body.read(tree)
             names |= outer_names(page, self._templates[fit].title)
             record = Record(f"{fit + 1} of {page.site}", "page", names, values)
         listed = list(_table_records(tree, record))
+        if not lists:
+            return [record, *listed]
         tabled = {value.start for each in listed for value in each.values}
         known = {normal(name) for name in record.names.values()}
         for reader in lists:
@@ -114,9 +118,11 @@ def _table_records(tree: Tree, own: Record) -> Iterator[Record]:
 
     If its headers change from page to page it is a comparison, and its cells are taken from that record.
     """
+    if not (tables := {table.records: table for table in headed_tables(tree)}):
+        return
     labels = {value.field.partition(NESTING)[0] for value in own.values if own.form == "page"}
     changing = {tree.text[value.start : value.end] for value in own.values if not value.label}
-    for table in {table.records: table for table in headed_tables(tree)}.values():
+    for table in tables.values():
         is_matrix = 2 * sum(row[0].rstrip(":") in labels for row in table.rows) > len(table.rows)
         headers = set(table.headers.values())
         if 0 not in table.headers or (is_matrix and headers & changing):

@@ -16,6 +16,7 @@ from grazer.extract.from_templates.lists import like_siblings
 from grazer.extract.from_templates.names import GOOD_NAME
 from grazer.extract.from_templates.ranking import log_odds
 from grazer.extract.from_templates.record_signs import SiteText, fills_its_pages
+from grazer.extract.from_templates.sample import spread_over
 from grazer.extract.interpreter import Region, regions
 from grazer.extract.pairs import labelled
 from grazer.extract.selectors.axes import SelectorError
@@ -32,6 +33,8 @@ MIN_SAMPLE_PAGES = 20
 MIN_OWN_FIELDS = 3
 # A page is there for a list only if that holds this share of its text.
 MIN_LISTED = 0.2
+# So many pages show it.
+LISTING_PAGES = 8
 
 
 class Template(Struct, frozen=True):
@@ -79,7 +82,7 @@ def learn_template(trees: Sequence[Tree], core: frozenset[Part] = frozenset()) -
     own, lists = learn_data([tree.page for tree in trees])
     page = replace(page, findings=page.findings | {each.key: each for each in own})
     if not has_own_fields(page, trees):
-        lists += filter(None, [_main_list(trees)])
+        lists += filter(None, [_main_list(spread_over(trees, LISTING_PAGES))])
     titles = [tree.page.title for tree in trees]
     is_nameless = page.name_score < GOOD_NAME and 2 * len(set(titles)) <= len(trees)
     return Template(core, affixes_of(titles), page, tuple(lists), is_nameless)

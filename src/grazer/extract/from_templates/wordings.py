@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grazer.extract.from_templates.sample import NEARLY_ALL, Sample
+from grazer.extract.from_templates.sample import NEARLY_ALL, Sample, spread_over
 from grazer.extract.pairs.grids import beneath, filled_children
 from grazer.extract.pairs.labels import BEFORE_NUMBER, COLON, MAX_LABEL, Label, marked_labels, whole_label
 from grazer.extract.pairs.sweep import HEADINGS
@@ -17,6 +17,7 @@ from grazer.records import Mark
 STEADY, RECURRING = 0.6, 0.1
 # With no other record to compare it to, a text of more words is taken for a sentence.
 MAX_GUESSED_WORDS = 5
+PROBED_RECORDS = 4
 
 # Where a line has no colon, these may part a label from its value, if the template is steady in it.
 _OTHER_MARKS = (" - ", " – ", " — ", "=", "-", BEFORE_NUMBER)
@@ -71,8 +72,9 @@ class LabelCensus:
         self._lines: Counter[int] = Counter()
         self._marked_blocks: set[int] = set()
         self._elements: Counter[LabelPlace] = Counter()
+        marks = [COLON, *(mark for mark in _OTHER_MARKS if _recurs(sample, mark))]
         for number in range(sample.size):
-            self._count(number)
+            self._count(number, marks)
         # Hand-written pages keep their labels better than their markup.
         self._records: defaultdict[str, set[int]] = defaultdict(set)
         for place, uses in self.uses.items():
@@ -105,14 +107,14 @@ class LabelCensus:
         is_unsure = bool(self.chosen[place]) and not _most(use.leads for use in uses)
         return (is_beside or is_unsure) and not any(use.stands_out for use in uses)
 
-    def _count(self, number: int) -> None:
+    def _count(self, number: int, marks: Sequence[str]) -> None:
         sample, least = self._sample, min(2, self._sample.size)
         tree, slots, blocks = sample.records[number].tree, sample.slot_of[number], sample.blocks(number)
         if not blocks:
             return
         start, end = tree.blocks[blocks[0]].start, tree.blocks[blocks[-1]].end
         taken = self._marked_blocks = set[int]()
-        for mark in (COLON, *_OTHER_MARKS) if self._sample.size > 1 else (COLON,):
+        for mark in marks:
             for label in marked_labels(tree, mark, start, end):
                 first = label.first
                 if label.holder in slots and (mark == COLON or first not in taken):
@@ -126,37 +128,40 @@ class LabelCensus:
         for pseudo, elements in (("", filled), (_FIRST, set(filled))):
             for slot, count in Counter([slot for _, slot in elements]).items():
                 self._elements[LabelPlace(slot, "", pseudo)] += count
-        line, seen = -1, set()
+        line, seen, nodes = -1, set(), tree.nodes
         for at in blocks:
             block = tree.blocks[at]
             node = block.node
-            while tree.nodes[node].tag == "a" and tree.block_range(node) == tree.block_range(
-                tree.parent(node)
-            ):
+            while nodes[node].tag == "a" and tree.block_range(node) == tree.block_range(tree.parent(node)):
                 node = tree.parent(node)
             if block.node not in slots or node not in slots:
                 continue
-            slot = slots[node]
-            is_opening, line = block.line != line or tree.nodes[node].first == at, block.line
+            slot, element = slots[node], nodes[node]
+            is_opening, line = block.line != line or element.first == at, block.line
             self._lines[slot] += is_opening
-            nodes = [] if node in seen else [node]
+            is_own_text = is_opening and element.last - element.first > 1 and node == block.node
+            is_new = node not in seen
             seen.add(node)
-            if is_opening and tree.nodes[node].last - tree.nodes[node].first > 1 and node == block.node:
-                nodes.append(TEXT + at)
-            said = tree.text[block.start : block.end]
+            if is_own_text:
+                self._elements[LabelPlace(slot, "", "::text")] += 1
             # A label's first words stay the same, so most values need no closer look.
-            may_label = (
-                at not in taken and len(said) <= MAX_LABEL and sample.texts[slots[block.node]][said] >= least
-            )
-            if sample.size == 1:  # Then only these are taken for labels without a mark.
-                may_label &= bool(block.marks & Mark.BOLD) or tree.nodes[node].tag in ("td", "li")
-            for each in nodes:
-                whole = whole_label(tree, each) if may_label and "nav" not in sample.shape(slot) else None
-                for pseudo in ["::text"] if each >= TEXT else ["", _FIRST][: 1 + (tree.rank(node) == 1)]:
-                    place = LabelPlace(slot, "", pseudo)
-                    self._elements[place] += each >= TEXT
-                    if whole and not tree.text.endswith(_BREADCRUMB_ENDS, 0, whole.rest):
-                        self._add(number, place, whole, at)
+            said = tree.text[block.start : block.end]
+            if (
+                at in taken
+                or len(said) > MAX_LABEL
+                or sample.texts[slots[block.node]][said] < least
+                or "nav" in sample.shape(slot)
+            ):
+                continue
+            # With one record, only these are taken for labels without a mark.
+            if sample.size == 1 and not (block.marks & Mark.BOLD or element.tag in ("td", "li")):
+                continue
+            for each in [node] * is_new + [TEXT + at] * is_own_text:
+                if (whole := whole_label(tree, each)) and not tree.text.endswith(
+                    _BREADCRUMB_ENDS, 0, whole.rest
+                ):
+                    for pseudo in ["::text"] if each >= TEXT else ["", _FIRST][: 1 + (tree.rank(node) == 1)]:
+                        self._add(number, LabelPlace(slot, "", pseudo), whole, at)
 
     def _add(self, number: int, place: LabelPlace, label: Label, first: int) -> None:
         tree, slots = self._sample.records[number].tree, self._sample.slot_of[number]
@@ -302,6 +307,17 @@ class LabelCensus:
             or bool(is_section)
             or (use.stands_out and has_peers)
         )
+
+
+def _recurs(sample: Sample, mark: str) -> bool:
+    """Whether a few of the records have two wordings in common before this mark. It spares a closer look."""
+    numbers = [each for each in spread_over(range(sample.size), PROBED_RECORDS) if sample.blocks(each)]
+    counts = Counter[str]()
+    for number in numbers:
+        tree, blocks = sample.records[number].tree, sample.blocks(number)
+        labels = marked_labels(tree, mark, tree.blocks[blocks[0]].start, tree.blocks[blocks[-1]].end)
+        counts.update({label.wording for label in labels})
+    return sum(count > 1 for count in counts.values()) > 1
 
 
 def _is_guessed(sample: Sample, place: LabelPlace, wording: str, use: _Use) -> bool:
