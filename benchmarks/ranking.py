@@ -49,7 +49,8 @@ PRIOR = {
     "odd ends": -1, "odd ends_line": -0.5, "odd shape": -1, "odd length": -1, "odd members": -2, "filled": 2,
     "odd for a plain value": -1, "part of a plain value": -1, "consensus": 2,
     "constant": -2, "cut short": -1, "shared": -2, "names rows": 2, "names missed": -2, "repeats names": -0.5,
-    "odd splits": -2.5, "whole lists": 2.5, "odd label": -1.2,
+    "odd splits": -2.5, "whole lists": 2.5, "odd label": -1.2, "odd holder": -0.7, "one place": -3,
+    "leans on a cell": -1.5,
 }  # fmt: skip
 # No amount of data makes these a virtue.
 FLAWS = ("odd", "misses", "cut short", "ambiguous", "alone", "only counted", "examples unread", "shared")
@@ -98,7 +99,9 @@ def contests(job, draws):
     cells = {copy_key(name): own for name, own in truth.items()}
     pages, trees, chosen = list(pages_of(job)), {}, random.Random(job.name)
     for draw in range(draws):
-        drawn = chosen.sample(sorted(truth), 3)
+        # People often give three rows that follow each other, and so have their group in common.
+        first = chosen.randrange(len(truth) - 2)
+        drawn = chosen.sample(sorted(truth), 3) if draw % 3 else list(truth)[first : first + 3]
         examples = tuple(Example((name,), {c: v[0] for c, v in truth[name].items() if v}) for name in drawn)
         lesson = Lesson(
             "",

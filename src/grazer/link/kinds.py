@@ -1,18 +1,23 @@
 """Which of the records that no row is about are other things of the table's kind."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from grazer.extract.records import PageRecord
 from grazer.link.names import name_key
 from grazer.link.rows import are_namesakes
 from grazer.records import LIKELY
+from grazer.values.copies import is_copy
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5
 # Things of one kind lack different fields. One with this share of the usual ones is as good as whole.
 WHOLE_SHARE = 0.4
 MAX_KNOWN = 200
+# No list cuts a name shorter than this.
+MIN_CUT_NAME = 20
 
 
 def others_of_the_kind(
@@ -41,7 +46,8 @@ def others_of_the_kind(
         rows = named.get(key := name_key(record.name.text), ())
         if any(are_namesakes(record, each) for each in rows) if rows else key not in taken:
             free[key].append(record)
-    things = [thing for own in free.values() for thing in _told_apart(own)]
+    whole = sorted((each for each in records if not each.is_listed), key=_folded)
+    things = [thing for own in free.values() for thing in _told_apart(own) if not _is_teaser(thing, whole)]
     if not things:
         return []
     # A list that shows few of the columns is an index, or a row of related items.
@@ -57,6 +63,29 @@ def others_of_the_kind(
         and (fit := kind.fit(own)) >= MIN_FIT
         and not (other and other.fit(own) > fit)
     ]
+
+
+def _folded(record: PageRecord) -> str:
+    return record.name.text.casefold().rstrip(". …")
+
+
+def _is_teaser(records: Sequence[PageRecord], pages: Sequence[PageRecord]) -> bool:
+    """Whether these only list a page, with its values and its name cut short. `pages` are sorted by name."""
+    name, values = _folded(records[0]), records[0].values
+    if len(name) < MIN_CUT_NAME or not all(each.is_listed for each in records):
+        return False
+    longer = takewhile(
+        lambda page: _folded(page).startswith(name), pages[bisect_right(pages, name, key=_folded) :]
+    )
+    return any(
+        2
+        * sum(
+            column in page.values and is_copy(own.text, page.values[column].text)
+            for column, own in values.items()
+        )
+        > len(values)
+        for page in longer
+    )
 
 
 def _told_apart(records: Sequence[PageRecord]) -> list[list[PageRecord]]:

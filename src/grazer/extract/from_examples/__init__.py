@@ -22,7 +22,7 @@ from grazer.records import Page
 from grazer.values.copies import copy_key
 
 # Raise this with any change to what is learned, so that stored extractors are made again.
-VERSION = 6
+VERSION = 7
 
 # The records that choose among the rules, and the examples that test them.
 MAX_SAMPLE = 120
@@ -114,7 +114,7 @@ def columns_in(
     reader = RuleReader()
     for column in lesson.columns:
         given = [
-            Given(example.cells[column], region, finders[region.tree])
+            Given(example.cells[column], region, finders[region.tree], others=_beside(example, column))
             for example, region in located
             if column in example.cells
         ][:MAX_GIVEN]
@@ -130,6 +130,10 @@ def learn_name(lesson: Lesson, view: View, names: Set[str]) -> tuple[FieldRule, 
     if lesson.by_address and not view.is_listed:
         return (FieldRule(Rule(read=URL), by="examples"),)
     return learn_field(name_field(lesson, view, names))
+
+
+def _beside(example: Example, column: str) -> tuple[str, ...]:
+    return tuple(cell for other, cell in example.cells.items() if other != column)
 
 
 def _own(example: Example, regions: dict[str, Region]) -> Region | None:

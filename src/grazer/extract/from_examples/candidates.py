@@ -51,6 +51,8 @@ class Given:
     region: Region
     finder: Finder
     is_name: bool = False
+    others: tuple[str, ...] = ()
+    """The example's cells in the other columns."""
 
     @cached_property
     def places(self) -> list[Sighting]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from math import comb, log, tanh
+from operator import eq
 
 # A match is refused if chance would give this many like it in a column of invented values. A label that
 # is the header's very wording allows so many times as many.
@@ -30,17 +31,23 @@ def commonness(value: str) -> float:
     return _WORD ** min(1 + value.count(" ") + (len(value) > _LONG_WORD), 10)
 
 
+def repetition(texts: Sequence[str]) -> float:
+    """The probability that a field with these texts, in the records' order, has that of the record before."""
+    return (sum(map(eq, texts, texts[1:])) + 2 * _REPEAT) / (len(texts[1:]) + 2)
+
+
 def trust(
     agreeing: Sequence[str],
     examples: int,
     fields: float,
     header_likeness: float = 0,
     seen: Counter[str] | None = None,
+    repeat: float = _REPEAT,
 ) -> float:
     """The probability that a field which has these of the examples is the column's.
 
     `fields` is how many fields of their kind were tried, and `seen` how often this one has each text. A value
-    that repeats is little new evidence, and row numbers are none.
+    that comes again is as little evidence as the field is likely to `repeat` one, and row numbers are none.
     """
     counts = Counter(agreeing)
     if counts.keys() == set(map(str, range(1, len(counts) + 1))):
@@ -48,6 +55,6 @@ def trust(
     expected = log(fields) + log(comb(examples, len(agreeing)))
     for value, count in counts.items():
         share = (seen[value] - 1) / seen.total() if seen else 0
-        expected += log(max(commonness(value), share)) + (count - 1) * log(max(_REPEAT, share))
+        expected += log(max(commonness(value), share)) + (count - 1) * log(max(repeat, share))
     excess = expected - log(TOLERATED_MATCHES * HEADER_FACTOR**header_likeness)
     return (1 - tanh(excess)) / 2

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from grazer.values.lists import CONJUNCTION
+
 # The words and signs on either side that a pattern may rely on.
 MAX_CONTEXT = 3
 # A value with more parts than this has no form worth spelling out.
@@ -44,6 +46,8 @@ def forms_of(values: Sequence[str]) -> list[str]:
 def any_ending(rests: Sequence[str]) -> list[Cut]:
     """For examples that different words or signs follow, as the first of some authors is: any of those."""
     firsts = {token[0] for rest in rests if (token := _TOKEN.search(rest.partition("\n")[0]))}
+    if "," in firsts:  # The first of a list of two has no comma after it.
+        firsts |= {joint[0].strip() for rest in rests if (joint := CONJUNCTION.search(rest))}
     if not 1 < len(firsts) <= MAX_CONTEXT or any(each[0].isdigit() for each in firsts):
         return []
     endings = [rf"\s{each}\b" if each.isalpha() else _literal(each) for each in sorted(firsts - {"."})]

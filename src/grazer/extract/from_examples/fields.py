@@ -101,7 +101,7 @@ def learn_field(field: Field) -> tuple[FieldRule, ...]:
 def groups_for(field: Field) -> list[Group]:
     """The rules that give the examples, grouped by what they give for the sample."""
     if field.names is None:
-        return _groups(field, is_hit) or _joins(field)
+        return _unconverted(_groups(field, is_hit), field.given) or _joins(field)
     exact = _groups(field, is_copy)
     if not any(2 * sum(each.hits) > len(field.given) for each in exact):
         return _groups(field, is_named)
@@ -109,6 +109,16 @@ def groups_for(field: Field) -> list[Group]:
     if any(all(each.hits) and not each.candidates[0].cut.pattern for each in exact):
         return [each for each in exact if not all(rule.cut.by_form for rule in each.candidates)]
     return exact
+
+
+def _unconverted(groups: list[Group], given: Sequence[Given]) -> list[Group]:
+    """Where a rule gives all the examples as they are, the user did not convert them from another field."""
+
+    def are_copies(group: Group) -> list[bool]:
+        return [is_copy(each.value, text_of(own)) for each, own in zip(given, group.on_examples, strict=True)]
+
+    copying = [group for group in groups if any(are_copies(group))]
+    return copying if any(all(are_copies(group)) for group in copying) else groups
 
 
 def _groups(field: Field, fits: Callable[[str, str], bool]) -> list[Group]:
@@ -208,7 +218,9 @@ def _trust(best: Group, field: Field) -> float:
     fields = _fields_like(agreeing[0])
     if len(agreeing) == 1 and best.candidates[0].cut.pattern and values[0].isalpha():
         fields = agreeing[0].region.tree.text.count(" ")  # A lone word could be cut from anywhere.
-    return accuracy * chance.trust(values, len(field.given), fields, like)
+    texts = [text_of(each) for each in best.on_sample if each]
+    repeat = max(chance.repetition(texts), texts.count(mode(values)) / (len(texts) or 1))
+    return accuracy * chance.trust(values, len(field.given), fields, like, repeat=repeat)
 
 
 def _is_in_prose(given: Given) -> bool:

@@ -29,6 +29,7 @@ _UNREAD = re.compile("style|on.*|d|points|srcset|sizes|width|height|tabindex|col
 _INSIDE_A_WORD = regex.compile(r"(?<=\p{LC})\p{Ll}|(?<=\p{Lu})\p{Lu}|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _MEMBER_END = re.compile(rf"\s*[{SEPARATORS}]\s+|\s*[;|、，\n]")
 _DIGIT = re.compile(r"\d")
+_FURTHER = re.compile(r"; (?![(\[])[^)\]]*(?:[(\[]|$)")
 
 
 class Sighting(NamedTuple):
@@ -148,9 +149,9 @@ class Finder:
 
 
 def is_conversion(cell: str, text: str) -> bool:
-    """Whether both are the same amount or date."""
+    """Whether both are the same amount or date. The text may add a remark, but no further value."""
     given = _typed(cell)
-    if given is None or not _may_be_typed(text) or (found := _typed(text)) is None:
+    if given is None or not _may_be_typed(text) or _FURTHER.search(text) or (found := _typed(text)) is None:
         return False
     is_coarse = len(_DIGIT.findall(cell.strip("0"))) < MIN_ROUNDED_DIGITS
     if is_coarse and given.number != found.number and not (given.dimension and found.dimension):

@@ -12,6 +12,7 @@ from grazer.extract.from_examples.candidates import CandidateRule, Given, Readin
 from grazer.extract.from_examples.locators import KINDS
 from grazer.extract.interpreter import Region
 from grazer.extract.language import TEXT
+from grazer.extract.tree import TEXT as TEXT_NODE
 from grazer.records import Mark
 from grazer.text.wording import likeness
 from grazer.values.copies import copy_key, is_copy
@@ -19,8 +20,14 @@ from grazer.values.shapes import Looks
 
 # As much of the text on either side of a value as a label's last word.
 CONTEXT_LENGTH = 6
+# A longer cell may well have a word of some label.
+MAX_CELL_WORDS = 3
 
 _INSIDE = re.compile(r"(?<=\d)[-–/.,:]?\d|(?<=\d[-–/.,:])\d|(?<=[a-z])-?[a-z]|(?<=[a-z]-)[a-z]")
+# Signs, and a word as short as "and" is in most languages.
+_JOINT = re.compile(r"\W*(?:[^\W\d]{1,3} \W*|[^\W\d])?")
+# Not the letter of an escape, nor a word in lower case, which tags and classes are.
+_WORD = re.compile(r"(?:(?<=\\b)|(?<![\w\\]))[^\W\da-z_]\w+")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -44,6 +51,8 @@ class _Setting(NamedTuple):
     before: str
     after: str
     markup: tuple[str, ...]
+    holder: str
+    """The tag of the innermost element that holds all of its first member, and so any badge beside it."""
     starts: bool
     """Whether it starts where a run of text does."""
     ends: bool
@@ -78,10 +87,17 @@ def signs_of(
         {own[at] for own, odd in zip(keys, oddities, strict=True) if own[at] and sum(odd[at].values()) < 0.5}
         for at in range(len(sample))
     ]
+    cells = {
+        word
+        for each in given
+        for cell in each.others
+        if cell.count(" ") < MAX_CELL_WORDS
+        for word in _WORD.findall(cell)
+    }
     found = []
     for group, own, odd in zip(groups, keys, oddities, strict=True):
         size = len(sample) or 1
-        signs = _of_examples(group, given) | _of_rules(group, header)
+        signs = _of_examples(group, given) | _of_rules(group, header, cells)
         for name in (*_Setting._fields, "shape", "length", "members"):
             signs[f"odd {name}"] = log1p(sum(each.get(name, 0) for each in odd))
         filled = [key for key in own if key]
@@ -108,6 +124,7 @@ def signs_of(
             "whole lists": log1p(sum(map(_is_list, sample, group.on_sample, odd))) * group.candidates[0].all,
             "odd label": log1p(_under_other_labels(group, given, sample)),
             "shared": _shared(group, sample),
+            "one place": len(filled) > 2 and _shared(group, sample) >= 1 - 1 / len(filled),
             "variety": len(set(filled)) / size,
             "cut short": log1p(sum(text_of(each).endswith(("...", "…")) for each in group.on_sample)),
         }
@@ -170,7 +187,7 @@ def _of_examples(group: Group, given: Sequence[Given]) -> dict[str, float]:
     }
 
 
-def _of_rules(group: Group, header: str) -> dict[str, float]:
+def _of_rules(group: Group, header: str, cells: Set[str]) -> dict[str, float]:
     rules = group.candidates
 
     def any_rule(test: Callable[[CandidateRule], object]) -> float:
@@ -179,6 +196,8 @@ def _of_rules(group: Group, header: str) -> dict[str, float]:
     return {
         **{f"by {kind}": float(any(each.locator.kind == kind for each in rules)) for kind in KINDS},
         "rules": log(len({each.locator for each in rules})),
+        "leans on a cell": 1
+        - any_rule(lambda each: cells.isdisjoint(_WORD.findall(each.rule.selector + " " + each.cut.pattern))),
         "uncut": any_rule(lambda each: not each.cut.pattern),
         "cut by words": any_rule(lambda each: each.cut.words),
         "cut by form": any_rule(lambda each: each.cut.by_form),
@@ -216,14 +235,17 @@ def _oddities(group: Group, given: Sequence[Given], sample: Sequence[Region]) ->
 
 def _setting(region: Region, reading: Reading) -> _Setting:
     tree, start, end = region.tree, reading[0].start, reading[-1].end
-    if not tree.blocks or start == end or start >= tree.span(0)[1]:
-        return _Setting("", "", (), True, True, True, False)
+    if not tree.blocks or start == reading[0].end or start >= tree.span(0)[1]:
+        return _Setting("", "", (), "", True, True, True, False)
     first, last = tree.blocks[tree.block_at(start)], tree.blocks[tree.block_at(end - 1)]
     around = [tree.nodes[node] for node in tree.lineage(first.node)[:3] if not first.marks & Mark.DATA]
     return _Setting(
         _DIGITS.sub("9", tree.text[max(0, start - CONTEXT_LENGTH) : start]),
         _DIGITS.sub("9", tree.text[end : end + CONTEXT_LENGTH]),
         tuple(f"{node.tag}.{node.classes}" for node in around),
+        tree.tag(
+            tree.parent(holder) if (holder := tree.holder(start, reading[0].end)) >= TEXT_NODE else holder
+        ),
         first.start == start,
         last.end == end,
         tree.text[end : end + 1] in "\n",
@@ -241,6 +263,4 @@ def _is_list(region: Region, reading: Reading, odd: Mapping[str, float]) -> bool
 def _is_scattered(region: Region, reading: Reading) -> bool:
     """Whether words stand between the members, or one repeats, so that they are hardly one list."""
     gaps = (region.tree.text[one.end : other.start] for one, other in pairwise(reading))
-    return len({member.text for member in reading}) < len(reading) or any(
-        any(map(str.isalnum, copy_key(gap))) and gap.strip() != "and" for gap in gaps
-    )
+    return len({member.text for member in reading}) < len(reading) or not all(map(_JOINT.fullmatch, gaps))
