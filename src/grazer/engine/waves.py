@@ -16,9 +16,9 @@ WAVE_TASKS = 16
 MIN_PARALLEL_TASKS = 8
 
 
-def in_waves(tasks: Sequence[Callable[[], T]], label: str) -> Iterator[T]:
+def in_waves(tasks: Sequence[Callable[[], T]], label: str, workers: int | None = None) -> Iterator[T]:
     """The results in the order of the tasks."""
     waves = [tasks[start : start + WAVE_TASKS] for start in range(0, len(tasks), WAVE_TASKS)]
-    with closing(LocalEngine(1 if len(tasks) < MIN_PARALLEL_TASKS else None)) as engine:
+    with closing(LocalEngine(1 if len(tasks) < MIN_PARALLEL_TASKS else workers)) as engine:
         for wave in tracked(waves, label, len(waves)):
             yield from (result for _, result in sorted(engine.run(wave), key=itemgetter(0)))

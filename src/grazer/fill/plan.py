@@ -109,7 +109,8 @@ def plan_fill(
         (subjects[cell.row].line, cell.column): cell.value for cell in cells if cell.status == "filled"
     }
     tallies = tally(sources, subjects, links, cells, sifted.offers, facts.attributes if facts else ())
-    return Plan(header, subjects, links, tallies, cells, changes, best_to_give(cells, links))
+    pinned = {each.column.header for each in sources if each.read and each.read.by == "user"}
+    return Plan(header, subjects, links, tallies, cells, changes, best_to_give(cells, links, pinned))
 
 
 def _new_attributes(

@@ -1,7 +1,7 @@
 """Sums up how each column fared, and which row the user should give next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from grazer.extract.from_examples import chance
 from grazer.fill.columns import Subject
@@ -60,10 +60,12 @@ def tally(
     return tallies
 
 
-def best_to_give(cells: Sequence[Cell], links: Sequence[RowLink]) -> list[int]:
-    """A row teaches most if its cells are in doubt in ways that many other cells are."""
+def best_to_give(cells: Sequence[Cell], links: Sequence[RowLink], pinned: Container[str]) -> list[int]:
+    """A row teaches most if its cells are in doubt in ways that many others are."""
 
     def doubt(cell: Cell) -> float:
+        if cell.header in pinned:
+            return 0
         if cell.status == "not found":
             return WORTH_OF_A_GAP * bool(links[cell.row].records)
         is_open = cell.status in ("filled", "doubtful") and cell.rule and (cell.confidence or 0) < SURE

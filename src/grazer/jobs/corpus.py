@@ -65,7 +65,8 @@ def export_corpus(
     return CorpusExport(out, count, dict(skipped.most_common()))
 
 
-def _documents(pages: Sequence[Page], language: str | None) -> list[CleanDocument | str]:
+def _documents(batch: Iterable[Page], language: str | None) -> list[CleanDocument | str]:
+    pages = list(batch)
     return [clean(page, body, language) for page, body in zip(pages, bodies(pages), strict=True)]
 
 

@@ -153,7 +153,7 @@ def _section(urls: Iterable[str]) -> str:
     return " ".join(keys) if all("/" in key for key in keys) else ""
 
 
-def _records(kind: RecordKind, site: str, listed: Set[str], pages: Sequence[Page]) -> list[PageRecord]:
+def _records(kind: RecordKind, site: str, listed: Set[str], pages: Iterable[Page]) -> list[PageRecord]:
     own = (page for page in pages if page.site == site and (page.url in listed or not listed))
     return [record for page in own for record in records_on(page, kind)]
 

@@ -91,7 +91,7 @@ def load_page(capture: Capture) -> Page:
 
 
 def _parse(batch: Batch) -> pa.Table:
-    return pages_table([load_page(capture) for capture in batch.captures])
+    return pages_table(map(load_page, batch.captures))
 
 
 _PARSE = Step("pages", reading.VERSION, _parse)

@@ -1,6 +1,6 @@
 """Keywords in context, from an index that each search first brings up to date with the archive."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -44,9 +44,10 @@ def current_index(folder: Folder) -> Iterator[SearchIndex]:
         yield index
 
 
-def _entries(pages: Sequence[Page]) -> list[IndexEntry]:
+def _entries(batch: Iterable[Page]) -> list[IndexEntry]:
     from grazer.pages.body import bodies
 
+    pages = list(batch)
     return [
         IndexEntry.of(
             Document(p.capture_id, p.url, p.title, searchable_text(p, body.boilerplate), [*body.prose])

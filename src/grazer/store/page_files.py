@@ -1,12 +1,14 @@
 """Pages as Parquet. Text and addresses are plain columns; the structure is packed, for speed."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
 from msgspec import msgpack
 
 from grazer.records import Block, Datum, Link, Node, Page
+from grazer.schemas import table_of
 from grazer.store.folder import Folder
 from grazer.store.results import Stored, current
 
@@ -31,17 +33,16 @@ _PACKED: dict[str, msgpack.Decoder[Any]] = {
     "head": msgpack.Decoder(list[Node]),
     "scripts": msgpack.Decoder(list[tuple[str, str]]),
 }
+_SCHEMA = pa.schema(dict.fromkeys(_PLAIN, pa.string()) | dict.fromkeys(_PACKED, pa.binary()))
 STRUCTURE = ("blocks", "nodes", "links", "data")
 MARKUP = ("blocks", "nodes", "data", "head", "scripts")
 """What an extractor can read."""
 
 
-def pages_table(pages: Sequence[Page]) -> pa.Table:
-    plain = {name: pa.array([getattr(page, name) for page in pages], pa.string()) for name in _PLAIN}
-    packed = {
-        name: pa.array([msgpack.encode(getattr(p, name)) for p in pages], pa.binary()) for name in _PACKED
-    }
-    return pa.table(plain | packed)
+def pages_table(pages: Iterable[Page]) -> pa.Table:
+    """Each page is packed as it comes, while its many small objects are still in the processor's cache."""
+    plain, packed = attrgetter(*_PLAIN), attrgetter(*_PACKED)
+    return table_of([(*plain(page), *map(msgpack.encode, packed(page))) for page in pages], _SCHEMA)
 
 
 def names_on_pages(folder: Folder, names: Sequence[str]) -> bool:
@@ -67,6 +68,4 @@ def load_pages(
     if only is not None:
         table = table.filter(pa.array([id in only for id in table["capture_id"].to_pylist()], pa.bool_()))
     for row in table.to_pylist():
-        for name in structure:
-            row[name] = _PACKED[name].decode(row[name])
-        yield Page(**row)
+        yield Page(**row | {name: _PACKED[name].decode(row[name]) for name in structure})

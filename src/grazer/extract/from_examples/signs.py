@@ -81,6 +81,7 @@ def signs_of(
     for weight, own in zip(weights, keys, strict=True):
         for vote, key in zip(votes, own, strict=True):
             vote[key] += weight / sum(weights)  # type: ignore[assignment]
+    readings = [{group.on_sample[at] for group in groups} for at in range(len(sample))]
     oddities = [_oddities(group, given, sample) for group in groups]
     # A value that is odd in no way is probably the record's, whichever rule gave it.
     plain = [
@@ -126,7 +127,7 @@ def signs_of(
             "shared": _shared(group, sample),
             "one place": len(filled) > 2 and _shared(group, sample) >= 1 - 1 / len(filled),
             "variety": len(set(filled)) / size,
-            "cut short": log1p(sum(text_of(each).endswith(("...", "…")) for each in group.on_sample)),
+            "cut short": log1p(sum(map(_is_cut_short, group.on_sample, readings))),
         }
         if names is not None:
             signs["names rows"] = log1p(len(names & set(filled)))
@@ -136,6 +137,15 @@ def signs_of(
             signs["repeats names"] = log1p(len(filled) - len(set(filled)))
         found.append(signs)
     return found
+
+
+def _is_cut_short(reading: Reading, rivals: Set[Reading]) -> bool:
+    """Whether it ends in an ellipsis, or within a word that another place in the record has whole."""
+    text = text_of(reading)
+    longer = (text_of(each) for each in rivals if each and reading and each[0].start != reading[0].start)
+    return text.endswith(("...", "…")) or any(
+        each.startswith(text) and _INSIDE.match(each, len(text)) for each in longer
+    )
 
 
 def _under_other_labels(group: Group, given: Sequence[Given], sample: Sequence[Region]) -> int:

@@ -86,7 +86,7 @@ def fill(
     with undone_if_refused(path) if learn else nullcontext():
         if learn:
             _learn(path, given, wishes, workers, cluster)
-        filled, plan = _from_stored(path, given, wishes, copy)
+        filled, plan = _from_stored(path, given, wishes, copy, workers)
     if learn:
         note_filled(path, filled.name, filled.cells, new_entities=new_entities, unlike=unlike)
     if copy:
@@ -121,14 +121,18 @@ def _learn(path: Path, given: GivenTable, wishes: Wishes, workers: int | None, c
     learn_again(path, workers=workers, cluster=cluster, after_columns=after_columns)
 
 
-def _from_stored(path: Path, given: GivenTable, wishes: Wishes, out: Path | None) -> tuple[Filled, Plan]:
+def _from_stored(
+    path: Path, given: GivenTable, wishes: Wishes, out: Path | None, workers: int | None
+) -> tuple[Filled, Plan]:
     with reading(path) as folder:
         name = stored_name(folder, given)
         extractors = [each for *_, own in stored_extractors(folder, name) for each in own]
         pinned = in_force(folder, name, pinned_extractors(folder, name))
         if any(each not in extractors for each in pinned):
             in_use = in_place_of(pinned, extractors)
-            records = chain.from_iterable(map_batches(folder, partial(records_on_pages, in_use)))
+            records = chain.from_iterable(
+                map_batches(folder, partial(records_on_pages, in_use), workers=workers)
+            )
             return _planned(folder, name, given, wishes, in_use, list(records), out)
         return _planned(folder, name, given, wishes, extractors, stored_records(folder, name), out)
 

@@ -1,7 +1,7 @@
 """From stored pages to records and their values, without the seeds."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import pyarrow as pa
@@ -48,7 +48,7 @@ def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table, p
     """A file without `templates` holds its sites whole, and they are learned on the spot."""
     tables, nameless = _Tables(), set()
     for site, group in groupby(load_pages(file, STRUCTURE), lambda page: page.site):
-        pages = list(group)
+        pages: Iterable[Page] = group if templates else list(group)
         if templates is None:
             reader = SiteReader(learn_site(sample_of(pages)))
         else:
