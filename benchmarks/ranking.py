@@ -50,7 +50,7 @@ PRIOR = {
     "odd for a plain value": -1, "part of a plain value": -1, "consensus": 2,
     "constant": -2, "cut short": -1, "shared": -2, "names rows": 2, "names missed": -2, "repeats names": -0.5,
     "odd splits": -2.5, "whole lists": 2.5, "odd label": -1.2, "odd holder": -0.7, "one place": -3,
-    "leans on a cell": -1.5,
+    "leans on a cell": -1.5, "odd wording": -3, "cut from unshown": -1.5,
 }  # fmt: skip
 # No amount of data makes these a virtue.
 FLAWS = ("odd", "misses", "cut short", "ambiguous", "alone", "only counted", "examples unread", "shared")

@@ -18,13 +18,15 @@ from grazer.records import LIKELY
 from grazer.values.copies import exact_key
 
 # Raise this with any change to what an extractor reads, so that stored records are made again.
-VERSION = 7
+VERSION = 8
 
 # A sound pattern takes microseconds. One that backtracks without end is stopped here.
 MAX_CUT_SECONDS = 0.25
 
 _ADDRESS_ATTRIBUTE = re.compile(r"href|src|poster|action|cite|data-.*(?:src|href|url|original|image).*")
 _LINE = re.compile(r"[^\n]+")
+# These part a value from its label or its neighbour on the page.
+_OPENING_SIGNS, _CLOSING_SIGNS = ("| ", "· ", ": "), (" |", " ·")
 _PUNCTUATED = (".", ",", ";", ":", "!", "?", "。", "、", "，")
 
 
@@ -151,8 +153,8 @@ def cut_from(texts: Iterable[Member], cut: str, every: bool) -> list[Member]:
 def joined(members: Sequence[Member], join: str | None) -> str:
     """Where no example shows how, lines that end in a mark run on, and others are members of a list."""
     if len(members) == 1:
-        # A bar at either end parts the value from its neighbour on the page.
-        return members[0].text.removesuffix(" |").removeprefix("| ").removesuffix(" ·").removeprefix("· ")
+        text = members[0].text
+        return text[2 * text.startswith(_OPENING_SIGNS) : len(text) - 2 * text.endswith(_CLOSING_SIGNS)]
     mark = (join or "; ").strip()
     texts = [member.text.strip(f"{mark} ") if mark in (",", ";") else member.text for member in members]
     *others, last = [text for text in texts if text] or [""]

@@ -4,8 +4,10 @@ The examples are found on the pages, the rules that give them are listed, and th
 choose among those rules.
 """
 
+import dataclasses
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -15,8 +17,9 @@ from grazer.extract.from_examples.lesson import Example, Lesson
 from grazer.extract.from_examples.lists import records_rule
 from grazer.extract.from_examples.sightings import Finder
 from grazer.extract.from_examples.views import View, views_of
-from grazer.extract.interpreter import Region, read
+from grazer.extract.interpreter import Region, is_for, read, regions
 from grazer.extract.language import URL, Extractor, FieldRule, Rule
+from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import Tree
 from grazer.records import Page
 from grazer.values.copies import copy_key
@@ -27,6 +30,8 @@ VERSION = 7
 # The records that choose among the rules, and the examples that test them.
 MAX_SAMPLE = 120
 MAX_GIVEN = 30
+# Rules are learned again if the selector of the records finds this share of them beyond those of the sample.
+UNSEEN_SHARE = 0.1
 
 
 def learn_extractors(lesson: Lesson, pages: Sequence[Page]) -> list[Extractor]:
@@ -55,7 +60,10 @@ def learn_extractors(lesson: Lesson, pages: Sequence[Page]) -> list[Extractor]:
             wanted = replace(lesson, columns=tuple(each for each in lesson.columns if each not in learned))
         else:
             continue
-        if extractor := _extractor(wanted, view, finders, names):
+        extractor = _extractor(wanted, view, finders, names)
+        if extractor and (wider := _widened(view, extractor, finders)):
+            extractor = _extractor(wanted, wider, finders, names) or extractor
+        if extractor:
             extractors.append(extractor)
             read_already |= {each for each in shown if each[2] in extractor.fields}
             if not view.is_listed:
@@ -72,6 +80,28 @@ def _extractor(lesson: Lesson, view: View, finders: dict[Tree, Finder], names: S
     columns = columns_in(lesson, view, key[0].rule, finders, names)
     fields = {lesson.key: key} | {each.header: layouts for each in columns if (layouts := learn_field(each))}
     return assembled(lesson, view, fields, list(finders), names)
+
+
+def _widened(view: View, extractor: Extractor, trees: Iterable[Tree]) -> View | None:
+    """With all the records that the extractor reads, if many had no say in the choice of its rules."""
+    if not view.is_listed:
+        return None
+    name, found = next(iter(extractor.fields.values()))[0].rule, {}
+    with suppress(SelectorError):
+        named = (
+            each
+            for tree in trees
+            if is_for(extractor, tree.page.url)
+            for each in regions(extractor.records, tree)
+        )
+        found = {each[:2]: each for each in named if read(name, each)}
+    if len(found.keys() - {each[:2] for each in view.records}) <= UNSEEN_SHARE * len(found):
+        return None
+    examples = [
+        (each, dataclasses.replace(own, region=found.get(own.region[:2], own.region)))
+        for each, own in view.examples
+    ]
+    return View(examples, list(found.values()))
 
 
 def assembled(
@@ -103,10 +133,10 @@ def columns_in(
     """Each column with its examples in this view, which the rule for names finds more of."""
     keys = {region: key for region in view.records if (key := copy_key(text_of(tuple(read(name, region)))))}
     counts = Counter(keys.values())
-    regions = {key: region for region, key in keys.items() if counts[key] == 1}
+    by_key = {key: region for region, key in keys.items() if counts[key] == 1}
     placed = {id(example): given.region for example, given in view.examples if read(name, given.region)}
     located = [
-        (each, region) for each in lesson.examples if (region := placed.get(id(each)) or _own(each, regions))
+        (each, region) for each in lesson.examples if (region := placed.get(id(each)) or _own(each, by_key))
     ]
     of_rows = [region for region, key in keys.items() if key in names]
     # Where the table names many of the records, those are surely of its kind.
@@ -136,8 +166,8 @@ def _beside(example: Example, column: str) -> tuple[str, ...]:
     return tuple(cell for other, cell in example.cells.items() if other != column)
 
 
-def _own(example: Example, regions: dict[str, Region]) -> Region | None:
-    return next((regions[key] for key in map(copy_key, example.names) if key in regions), None)
+def _own(example: Example, by_key: dict[str, Region]) -> Region | None:
+    return next((by_key[key] for key in map(copy_key, example.names) if key in by_key), None)
 
 
 def _spread(records: Sequence[Region], examples: Set[Region]) -> list[Region]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from grazer.extract.from_examples.cuts import Cut, any_ending, cuts, forms_of
@@ -37,7 +37,6 @@ MAX_SAMPLED = 3
 MAX_CHECKED = 60
 MAX_JOINED_WORDS = 30
 
-_LABEL_END = re.compile(r"(?<=[a-z]{3})(s?)(?= ?:?$)")
 _POSITION = re.compile(r"\[(?!1\])(?:\d+|last\(\))]")
 
 Reading = tuple[Member, ...]
@@ -164,8 +163,8 @@ class Search:
         self._forms = forms_of([each.value for each in given])
         seen = [(each.region.tree, each.places[0]) for each in given if each.places[0].read == TEXT]
         self._endings = any_ending([tree.text[own.end : tree.span(own.node)[1]] for tree, own in seen])
-        self._trees = dict.fromkeys(region.tree for region in sample)
-        self._has_other: dict[str, bool] = {}
+        self._trees = dict.fromkeys(region.tree for region in (*self._regions, *sample))
+        self._spellings = cache(self._spellings_of)
         self._most = 1
         self.is_plain = False
         """Whether some rule gives every example without a cut."""
@@ -183,7 +182,7 @@ class Search:
             for node in _surroundings(source.region, sighting):
                 own = None
                 ways = dict.fromkeys(
-                    map(self._in_any_number, locators(source.region, node, span, self._is_stable))
+                    map(self._in_any_spelling, locators(source.region, node, span, self._is_stable))
                 )
                 is_cut = sighting.read == TEXT and tree.span(node) != span
                 count = MAX_LOCATORS // (4 if is_cut and self.is_plain else 2 if at else 1)
@@ -224,20 +223,34 @@ class Search:
                     found += [CandidateRule(locator, read, cut, every) for locator, read in plainest[:count]]
         return found
 
-    def _in_any_number(self, locator: Locator) -> Locator:
-        """With the plural of its label too, or the singular, if some record has that."""
-        label = locator.words
-        if locator.kind != "label" or not (word := _LABEL_END.search(label)):
+    def _in_any_spelling(self, locator: Locator) -> Locator:
+        """With the other ways in which the records write its label."""
+        if locator.kind != "label":
             return locator
-        other = label[: word.start()] + ("" if word[1] else "s") + label[word.end(1) :]
-        if label not in self._has_other:
-            self._has_other[label] = any(tree.saying(other) for tree in self._trees)
-        both = locator.selector.replace(f"[.='{label}']", f"[.='{label}' or .='{other}']")
-        return locator._replace(selector=both) if self._has_other[label] else locator
+        tests = " or ".join(f".='{each}'" for each in self._spellings(locator.words))
+        return locator._replace(selector=locator.selector.replace(f"[.='{locator.words}']", f"[{tests}]"))
+
+    def _spellings_of(self, label: str) -> list[str]:
+        """The label, and where some record has it so: in the other number, or with another closing colon."""
+        stem = label.rstrip(" :")
+        forms = (
+            f"{stem.removesuffix('s')}{plural}{colon}" for plural in ("", "s") for colon in ("", ":", " :")
+        )
+        return [
+            label,
+            *(
+                each
+                for each in forms
+                if stem and each != label and any(tree.saying(each) for tree in self._trees)
+            ),
+        ]
 
     def _is_stable(self, text: str) -> bool:
         places = (
-            any(is_inside(region, node) for node in region.tree.saying(text)) for region in self._regions
+            any(
+                is_inside(region, node) for each in self._spellings(text) for node in region.tree.saying(each)
+            )
+            for region in self._regions
         )
         return len(self._regions) < 2 or len(list(islice(filter(None, places), 2))) == 2
 

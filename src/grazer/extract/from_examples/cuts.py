@@ -24,8 +24,8 @@ _TOKEN = regex.compile(rf"{_NUMBER}|[\p{{LC}}\p{{M}}]+|\p{{L}}{{1,3}}|\S")
 _SPECIAL = regex.compile(r"([\\^$.|?*+()\[\]{}])")
 _CONTEXT_LENGTH = 60
 _SENTENCE = regex.compile(r" \p{Ll}+ \p{Ll}+ [^\n]*[.!?](?:\n|$)")
-# Pages are careless with the space between two signs.
-_SPACE = regex.compile(r"\s+|(?<=[:：,，;；])(?=[^\w\s])")
+# Pages are careless with the space between two signs, and before a colon.
+_SPACE = regex.compile(r"\s+|(?<=[:：,，;；])(?=[^\w\s])|(?<=\p{L})(?=:)")
 
 
 class Cut(NamedTuple):

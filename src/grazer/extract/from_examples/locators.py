@@ -103,7 +103,12 @@ def _by_hook(tree: Tree, record: int, node: int) -> Iterator[Locator]:
     own, tag = hooks(tree, node), tree.tag(node)
     yield from (Locator("css", hook.css, "hook", hook.words) for hook in own)
     if _IDENTIFIER.fullmatch(tag):
-        yield Locator("css", tag, "hook" if tag in ("h1", "title", "address", "time") else "path", tag)
+        yield Locator(
+            "css",
+            tag,
+            "hook" if tag in ("h1", "title", "address", "time") else "path",
+            tag * (tag != "title"),
+        )
     hooked = ((above, hooks(tree, above)) for above in reversed(_descent(tree, record, node)[:-1]))
     for above, outer in islice((each for each in hooked if each[1]), NEAREST):
         for hook in outer:

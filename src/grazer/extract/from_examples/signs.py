@@ -99,7 +99,7 @@ def signs_of(
     for group, own, odd in zip(groups, keys, oddities, strict=True):
         size = len(sample) or 1
         signs = _of_examples(group, given) | _of_rules(group, header, cells)
-        for name in (*_Setting._fields, "shape", "length", "members"):
+        for name in (*_Setting._fields, "shape", "length", "members", "wording"):
             signs[f"odd {name}"] = log1p(sum(each.get(name, 0) for each in odd))
         filled = [key for key in own if key]
         compared = [(key, others - {key}) for key, others in zip(own, plain, strict=True)]
@@ -212,14 +212,19 @@ def _of_rules(group: Group, header: str, cells: Set[str]) -> dict[str, float]:
         "cut by words": any_rule(lambda each: each.cut.words),
         "cut by form": any_rule(lambda each: each.cut.by_form),
         "cut by context": any_rule(lambda each: each.cut.pattern and not each.cut.by_form),
+        "cut from unshown": 1 - any_rule(lambda each: not each.cut.pattern or _is_shown(each)),
         "only counted": 1 - any_rule(lambda each: not each.cut.is_counted),
-        "shown": any_rule(lambda each: each.read == TEXT and each.locator.kind != "data"),
+        "shown": any_rule(_is_shown),
         "only a list": 1 - any_rule(lambda each: not each.all),
         "may be a list": any_rule(lambda each: each.all),
         "ambiguous": group.ambiguity,
         "like the header": (like := header_likeness(header, rules)) ** 2,
         "is the header": like == 1,
     }
+
+
+def _is_shown(rule: CandidateRule) -> bool:
+    return rule.read == TEXT and rule.locator.kind != "data" and rule.locator.selector != "title"
 
 
 def _oddities(group: Group, given: Sequence[Given], sample: Sequence[Region]) -> list[dict[str, float]]:
@@ -239,13 +244,16 @@ def _oddities(group: Group, given: Sequence[Given], sample: Sequence[Region]) ->
             odd["shape"] = max(looks.odd_shape(member.text) for member in reading)
             odd["length"] = max(looks.odd_length(member.text) for member in reading)
             odd["members"] = _is_scattered(region, reading)
+            odd["wording"] = odd.get("markup", 0) and all(
+                _says(each.region, reading[-1].text) for each, _ in hit
+            )
         found.append(odd)
     return found
 
 
 def _setting(region: Region, reading: Reading) -> _Setting:
     tree, start, end = region.tree, reading[0].start, reading[-1].end
-    if not tree.blocks or start == reading[0].end or start >= tree.span(0)[1]:
+    if not tree.blocks or start == reading[0].end:
         return _Setting("", "", (), "", True, True, True, False)
     first, last = tree.blocks[tree.block_at(start)], tree.blocks[tree.block_at(end - 1)]
     around = [tree.nodes[node] for node in tree.lineage(first.node)[:3] if not first.marks & Mark.DATA]
@@ -271,6 +279,7 @@ def _is_list(region: Region, reading: Reading, odd: Mapping[str, float]) -> bool
 
 
 def _is_scattered(region: Region, reading: Reading) -> bool:
-    """Whether words stand between the members, or one repeats, so that they are hardly one list."""
-    gaps = (region.tree.text[one.end : other.start] for one, other in pairwise(reading))
+    """Whether other words than their label stand between the members, or one repeats."""
+    label = _text_before(region, reading) if reading[1:] else ""
+    gaps = (region.tree.text[one.end : other.start].replace(label, "") for one, other in pairwise(reading))
     return len({member.text for member in reading}) < len(reading) or not all(map(_JOINT.fullmatch, gaps))

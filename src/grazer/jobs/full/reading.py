@@ -48,8 +48,9 @@ def _read(file: Stored, templates: Stored | None) -> tuple[pa.Table, pa.Table, p
     """A file without `templates` holds its sites whole, and they are learned on the spot."""
     tables, nameless = _Tables(), set()
     for site, group in groupby(load_pages(file, STRUCTURE), lambda page: page.site):
-        pages: Iterable[Page] = group if templates else list(group)
+        pages: Iterable[Page] = group
         if templates is None:
+            pages = list(pages)
             reader = SiteReader(learn_site(sample_of(pages)))
         else:
             reader = SiteReader(msgpack.decode(templates.read()[0][0].as_py(), type=list[Template]))
