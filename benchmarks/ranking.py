@@ -43,17 +43,15 @@ FIXED = {
 }
 # What one would expect. A few dozen sites are too few to fit every weight freely.
 PRIOR = {
-    "examples unread": -2, "examples verbatim": 1, "blanks filled": -1, "by column": 1, "by label": 1,
-    "by hook": 0.5, "rules": 0.5, "uncut": 1, "cut by words": 0.5, "only counted": -0.5, "ambiguous": -0.5,
-    "like the header": 3, "odd before": -1, "odd after": -0.3, "odd markup": -0.5, "odd starts": -1,
-    "odd ends": -1, "odd ends_line": -0.5, "odd shape": -1, "odd length": -1, "odd members": -2, "filled": 2,
-    "odd for a plain value": -1, "part of a plain value": -1, "consensus": 2,
-    "constant": -2, "cut short": -1, "shared": -2, "names rows": 2, "names missed": -2, "repeats names": -0.5,
-    "odd splits": -2.5, "whole lists": 2.5, "odd label": -1.2, "odd holder": -0.7, "one place": -3,
+    "examples unread": -2, "examples verbatim": 1, "blanks filled": -1, "by column": 1, "by hook": 0.5,
+    "rules": 0.5, "uncut": 1, "ambiguous": -0.5, "like the header": 3, "odd ends": -1, "odd shape": -1,
+    "odd members": -2, "filled": 2, "odd for a plain value": -1, "part of a plain value": -1,
+    "consensus": 2, "constant": -2, "cut short": -1, "shared": -2, "names rows": 2, "names missed": -2,
+    "repeats names": -0.5, "odd splits": -2.5, "whole lists": 2.5, "odd label": -1.2, "one place": -3,
     "leans on a cell": -1.5, "odd wording": -3, "cut from unshown": -1.5,
 }  # fmt: skip
 # No amount of data makes these a virtue.
-FLAWS = ("odd", "misses", "cut short", "ambiguous", "alone", "only counted", "examples unread", "shared")
+FLAWS = ("odd", "misses", "cut short", "ambiguous", "examples unread", "shared")
 REGULARISATION = 2
 
 
@@ -98,10 +96,11 @@ def contests(job, draws):
     key, truth = truth_of(job)
     cells = {copy_key(name): own for name, own in truth.items()}
     pages, trees, chosen = list(pages_of(job)), {}, random.Random(job.name)
+    filled = [name for name, own in truth.items() if any(own.values())]
     for draw in range(draws):
         # People often give three rows that follow each other, and so have their group in common.
-        first = chosen.randrange(len(truth) - 2)
-        drawn = chosen.sample(sorted(truth), 3) if draw % 3 else list(truth)[first : first + 3]
+        first = chosen.randrange(len(filled) - 2)
+        drawn = chosen.sample(filled, 3) if draw % 3 else filled[first : first + 3]
         examples = tuple(Example((name,), {c: v[0] for c, v in truth[name].items() if v}) for name in drawn)
         lesson = Lesson(
             "",

@@ -9,15 +9,13 @@ from grazer.extract.records import PageRecord
 from grazer.link.names import name_key
 from grazer.link.rows import are_namesakes
 from grazer.records import LIKELY
-from grazer.values.copies import is_copy
+from grazer.values.copies import is_copy, is_shortened
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5
 # Things of one kind lack different fields. One with this share of the usual ones is as good as whole.
 WHOLE_SHARE = 0.4
 MAX_KNOWN = 200
-# No list cuts a name shorter than this.
-MIN_CUT_NAME = 20
 
 
 def others_of_the_kind(
@@ -46,7 +44,7 @@ def others_of_the_kind(
         rows = named.get(key := name_key(record.name.text), ())
         if any(are_namesakes(record, each) for each in rows) if rows else key not in taken:
             free[key].append(record)
-    whole = sorted((each for each in records if not each.is_listed), key=_folded)
+    whole = sorted((each for each in records if not each.is_listed), key=_name)
     things = [thing for own in free.values() for thing in _told_apart(own) if not _is_teaser(thing, whole)]
     if not things:
         return []
@@ -65,27 +63,21 @@ def others_of_the_kind(
     ]
 
 
-def _folded(record: PageRecord) -> str:
-    return record.name.text.casefold().rstrip(". …")
+def _name(record: PageRecord) -> str:
+    return record.name.text
 
 
 def _is_teaser(records: Sequence[PageRecord], pages: Sequence[PageRecord]) -> bool:
     """Whether these only list a page, with its values and its name cut short. `pages` are sorted by name."""
-    name, values = _folded(records[0]), records[0].values
-    if len(name) < MIN_CUT_NAME or not all(each.is_listed for each in records):
-        return False
-    longer = takewhile(
-        lambda page: _folded(page).startswith(name), pages[bisect_right(pages, name, key=_folded) :]
-    )
-    return any(
-        2
-        * sum(
-            column in page.values and is_copy(own.text, page.values[column].text)
-            for column, own in values.items()
-        )
-        > len(values)
-        for page in longer
-    )
+    name, values = _name(records[0]), records[0].values
+
+    def has_its_values(page: PageRecord) -> bool:
+        shared = values.keys() & page.values.keys()
+        return 2 * sum(is_copy(values[each].text, page.values[each].text) for each in shared) > len(values)
+
+    later = map(pages.__getitem__, range(bisect_right(pages, name.rstrip(". …"), key=_name), len(pages)))
+    longer = takewhile(lambda page: is_shortened(name, _name(page)), later)
+    return all(each.is_listed for each in records) and any(map(has_its_values, longer))
 
 
 def _told_apart(records: Sequence[PageRecord]) -> list[list[PageRecord]]:

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from grazer.text.normal import Characters
 
 SEPARATORS = ";,|/·、，；•&"
+# No page cuts a text shorter than this.
+MIN_SHORTENED = 20
 
 _LOOK_ALIKES = {"'": "’‘`´", '"': "“”„", "-": "‐‑–—−", " ": SEPARATORS}
 _AND = re.compile(r"\band\b")
@@ -46,6 +48,12 @@ def exact_key(text: str) -> tuple[str, ...]:
 
 def is_copy(cell: str, text: str) -> bool:
     return copy_key(cell) == copy_key(text) and exact_key(cell) == exact_key(text)
+
+
+def is_shortened(text: str, whole: str) -> bool:
+    """Whether it is what a list or a breadcrumb leaves of the whole, for lack of room."""
+    start = text.rstrip(". …")
+    return MIN_SHORTENED <= len(start) < len(whole.rstrip(". …")) and whole.startswith(start)
 
 
 def is_address(text: str) -> bool:

@@ -122,11 +122,20 @@ def _lefts(text: str, start: int) -> Iterator[Cut]:
             yield Cut(rf"^(?:[^\n]*\n){{{lines}}}", is_counted=True)
     offset = max(0, len(before) - _CONTEXT_LENGTH)
     tokens = list(_TOKEN.finditer(before, offset))[-MAX_CONTEXT:]
+    # A word is not the start of a longer one, while a number may have a letter after it.
+    is_spaced, last = len(before) < start, before[-1]
+    gap = (
+        r"\w*\s+"
+        if is_spaced and last.isdigit()
+        else r"\b\s*"
+        if is_spaced and last.lower() != last.upper()
+        else r"\s*"
+    )
     for token in reversed(tokens):
         context = before[token.start() :]
         words = " ".join(regex.findall(r"\p{L}+", context))
         edge = r"\b" if regex.match(r"\p{LC}", context) else ""
-        yield Cut(rf"{edge}{_loosely(context)}\s*", words)
+        yield Cut(f"{edge}{_loosely(context)}{gap}", words)
         if words and "\n" in context:
             break
     if before[-1] == ".":

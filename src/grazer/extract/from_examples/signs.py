@@ -9,13 +9,12 @@ from math import log, log1p
 from typing import NamedTuple
 
 from grazer.extract.from_examples.candidates import CandidateRule, Given, Reading, is_inside, text_of
-from grazer.extract.from_examples.locators import KINDS
 from grazer.extract.interpreter import Region
 from grazer.extract.language import TEXT
 from grazer.extract.tree import TEXT as TEXT_NODE
 from grazer.records import Mark
 from grazer.text.wording import likeness
-from grazer.values.copies import copy_key, is_copy
+from grazer.values.copies import copy_key, is_copy, is_shortened
 from grazer.values.shapes import Looks
 
 # As much of the text on either side of a value as a label's last word.
@@ -99,7 +98,7 @@ def signs_of(
     for group, own, odd in zip(groups, keys, oddities, strict=True):
         size = len(sample) or 1
         signs = _of_examples(group, given) | _of_rules(group, header, cells)
-        for name in (*_Setting._fields, "shape", "length", "members", "wording"):
+        for name in ("ends", "splits", "shape", "members", "wording"):
             signs[f"odd {name}"] = log1p(sum(each.get(name, 0) for each in odd))
         filled = [key for key in own if key]
         compared = [(key, others - {key}) for key, others in zip(own, plain, strict=True)]
@@ -116,17 +115,12 @@ def signs_of(
             "part of a plain value": log1p(
                 sum(bool(key) and any(key in other for other in others) for key, others in compared)
             ),
-            "holds a plain value": log1p(
-                sum(any(other in key for other in others) for key, others in compared)
-            ),
             "consensus": sum(vote[key] for vote, key in zip(votes, own, strict=True)) / size,
-            "alone": log1p(sum(bool(key) and vote[key] < 0.25 for vote, key in zip(votes, own, strict=True))),
             "constant": len(set(filled)) == 1 and len(filled) > 2,
             "whole lists": log1p(sum(map(_is_list, sample, group.on_sample, odd))) * group.candidates[0].all,
             "odd label": log1p(_under_other_labels(group, given, sample)),
             "shared": _shared(group, sample),
             "one place": len(filled) > 2 and _shared(group, sample) >= 1 - 1 / len(filled),
-            "variety": len(set(filled)) / size,
             "cut short": log1p(sum(map(_is_cut_short, group.on_sample, readings))),
         }
         if names is not None:
@@ -140,12 +134,10 @@ def signs_of(
 
 
 def _is_cut_short(reading: Reading, rivals: Set[Reading]) -> bool:
-    """Whether it ends in an ellipsis, or within a word that another place in the record has whole."""
+    """Whether it ends in an ellipsis, or is the start of what another place in the record has whole."""
     text = text_of(reading)
-    longer = (text_of(each) for each in rivals if each and reading and each[0].start != reading[0].start)
-    return text.endswith(("...", "…")) or any(
-        each.startswith(text) and _INSIDE.match(each, len(text)) for each in longer
-    )
+    others = (text_of(each) for each in rivals if each and reading and each[0].start != reading[0].start)
+    return text.endswith(("...", "…")) or any(is_shortened(text, each) for each in others)
 
 
 def _under_other_labels(group: Group, given: Sequence[Given], sample: Sequence[Region]) -> int:
@@ -203,19 +195,17 @@ def _of_rules(group: Group, header: str, cells: Set[str]) -> dict[str, float]:
     def any_rule(test: Callable[[CandidateRule], object]) -> float:
         return float(any(map(test, rules)))
 
+    def is_free_of_cells(rule: CandidateRule) -> bool:
+        return cells.isdisjoint(_WORD.findall(f"{rule.locator.selector} {rule.cut.pattern}"))
+
     return {
-        **{f"by {kind}": float(any(each.locator.kind == kind for each in rules)) for kind in KINDS},
+        "by column": any_rule(lambda each: each.locator.kind == "column"),
+        "by hook": any_rule(lambda each: each.locator.kind == "hook"),
         "rules": log(len({each.locator for each in rules})),
-        "leans on a cell": 1
-        - any_rule(lambda each: cells.isdisjoint(_WORD.findall(each.rule.selector + " " + each.cut.pattern))),
+        "leans on a cell": 1 - any_rule(is_free_of_cells),
         "uncut": any_rule(lambda each: not each.cut.pattern),
-        "cut by words": any_rule(lambda each: each.cut.words),
         "cut by form": any_rule(lambda each: each.cut.by_form),
-        "cut by context": any_rule(lambda each: each.cut.pattern and not each.cut.by_form),
         "cut from unshown": 1 - any_rule(lambda each: not each.cut.pattern or _is_shown(each)),
-        "only counted": 1 - any_rule(lambda each: not each.cut.is_counted),
-        "shown": any_rule(_is_shown),
-        "only a list": 1 - any_rule(lambda each: not each.all),
         "may be a list": any_rule(lambda each: each.all),
         "ambiguous": group.ambiguity,
         "like the header": (like := header_likeness(header, rules)) ** 2,
