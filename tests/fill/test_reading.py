@@ -285,3 +285,30 @@ def test_an_empty_field_does_not_take_the_next_label():
     codes = [code * (at != 7) for at, code in enumerate(CODES)]
     pages = detail_pages(f"<p><b>Code:</b> {code}</p><p><b>Wood:</b> soft</p>" for code in codes)
     assert column_from(pages, codes, "Code") == codes
+
+
+def test_an_icon_may_be_all_the_label_that_a_value_has():
+    pages = detail_pages(
+        f"<ul>{f'<li><i class=post></i> P{at}00-q' * (at % 2)}<li><i class=tag></i> {code}"
+        f"{f'<li><i class=room></i> R{at}00-q' * (at % 3)}</ul>"
+        for at, code in enumerate(CODES)
+    )
+    assert column_from(pages, CODES) == CODES
+
+
+def test_a_row_across_a_table_heads_the_rows_below():
+    woods = ["Soft wood", "Hard wood", "Soft wood", "Fruit wood"] * 3
+    body = "".join(
+        f"<tr><td colspan=2>{wood}"
+        + "".join(f"<tr><td>{name}<td>tree" for name, own in zip(NAMES, woods, strict=True) if own == wood)
+        for wood in dict.fromkeys(woods)
+    )
+    assert column_from({"/trees.html": framed(f"<table>{body}</table>")}, woods) == woods
+
+
+def test_a_term_has_all_its_definitions():
+    lists = ["; ".join(CODES[at : at + 1 + at % 3]) for at in range(12)]
+    pages = detail_pages(
+        f"<dl><dt>Codes<dd>{own.replace('; ', '<dd>')}<dt>Soil<dd>clay</dl>" for own in lists
+    )
+    assert column_from(pages, lists, "Codes") == lists

@@ -99,7 +99,6 @@ class _Kind:
         known = records[:: 1 + len(records) // MAX_KNOWN]
         having = Counter(c for c, _ in {(c, name_key(r.name.text)) for r in known for c in r.values})
         self._shares = {column: count / having.total() for column, count in having.items()}
-        self._names = Looks([record.name.text for record in known])
         self._looks = {c: Looks([r.values[c].text for r in known if c in r.values]) for c in having}
         pages = [set(record.labels) for record in known if not record.is_listed]
         self._any_label = set[str]().union(*pages)
@@ -117,8 +116,7 @@ class _Kind:
         if not fits or all(map(self._is_labelled_otherwise, records)):
             return 0
         share = sum(map(self._shares.__getitem__, fits))
-        values = sum(self._shares[column] * fit for column, fit in fits.items()) / max(share, WHOLE_SHARE)
-        return values * (1 - self._names.odd(records[0].name.text) / 4)
+        return sum(self._shares[column] * fit for column, fit in fits.items()) / max(share, WHOLE_SHARE)
 
     def _is_labelled_otherwise(self, record: PageRecord) -> bool:
         """Whether its page lacks most of the usual labels, and most of its own are new."""

@@ -18,7 +18,6 @@ MAX_SEPARATORS = 8
 _NUMBER = r"\d+(?:[.,]\d+)*"
 # Not that of an initial.
 _FULL_STOP = r"(?<!\b\p{Lu})\.(?!\S)"
-_YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
 _WIDE = dict(zip(":,;()", "：，；（）", strict=True))
 _TOKEN = regex.compile(rf"{_NUMBER}|[\p{{LC}}\p{{M}}]+|\p{{L}}{{1,3}}|\S")
 _SPECIAL = regex.compile(r"([\\^$.|?*+()\[\]{}])")
@@ -104,8 +103,6 @@ def _forms(value: str) -> Iterator[str]:
         yield rf"(?<!\d){form(None, None)}(?!\d)"
         if regex.fullmatch(f"[-−]?{_NUMBER}", value):
             yield f"[-−]?{_NUMBER}"
-        if regex.fullmatch(_YEAR, value):
-            yield _YEAR
     if not any(gaps):
         yield r"\S+"
 

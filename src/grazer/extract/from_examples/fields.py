@@ -42,9 +42,6 @@ MAX_KEPT = 24
 MAX_RIVALS = 4
 MIN_RIVAL_WEIGHT = 0.02
 MAX_LAYOUTS = 3
-# Sentences vary more than templates do. A sentence has this many words beside the value.
-PROSE_ACCURACY = 0.85
-PROSE_WORDS = 8
 
 _UNIONS: dict[Dialect, str] = {"css": ", ", "xpath": " | "}
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+")
@@ -103,12 +100,7 @@ def groups_for(field: Field) -> list[Group]:
     if field.names is None:
         return _unconverted(_groups(field, is_hit), field.given) or _joins(field)
     exact = _groups(field, is_copy)
-    if not any(2 * sum(each.hits) > len(field.given) for each in exact):
-        return _groups(field, is_named)
-    # A name that stands alone on the page must not be cut down to its first word, to fit more rows.
-    if any(all(each.hits) and not each.candidates[0].cut.pattern for each in exact):
-        return [each for each in exact if not all(rule.cut.by_form for rule in each.candidates)]
-    return exact
+    return exact if any(2 * sum(each.hits) > len(field.given) for each in exact) else _groups(field, is_named)
 
 
 def _unconverted(groups: list[Group], given: Sequence[Given]) -> list[Group]:
@@ -211,8 +203,6 @@ def _trust(best: Group, field: Field) -> float:
         return 1
     if field.is_pointed_at:
         return accuracy
-    if best.candidates[0].cut.pattern and all(map(_is_in_prose, agreeing)):
-        accuracy *= PROSE_ACCURACY
     values = [each.value for each in agreeing]
     like = header_likeness(field.header, best.candidates)
     fields = _fields_like(agreeing[0])
@@ -221,13 +211,6 @@ def _trust(best: Group, field: Field) -> float:
     texts = [text_of(each) for each in best.on_sample if each]
     repeat = max(chance.repetition(texts), texts.count(mode(values)) / (len(texts) or 1))
     return accuracy * chance.trust(values, len(field.given), fields, like, repeat=repeat)
-
-
-def _is_in_prose(given: Given) -> bool:
-    texts = (given.region.tree.string(each.node) for each in given.places[:1])
-    return any(
-        text.endswith(".") and text.count(" ") > given.value.count(" ") + PROSE_WORDS for text in texts
-    )
 
 
 def _fields_like(given: Given) -> int:

@@ -15,8 +15,6 @@ from grazer.values.shapes import Looks
 
 MAX_PAGES = 12
 MAX_RECORDS = 300
-# What a selector loses for an element without a name, beside 1 for a record that it misses.
-NAMELESS = 0.01
 
 
 def records_rule(
@@ -62,10 +60,7 @@ def _rules(region: Region) -> Iterator[Rule]:
     elif node >= TEXT:
         yield from (Rule("css", f"{css}::text") for css in _selectors(tree, tree.parent(node)))
     else:
-        for css in _selectors(tree, node):
-            yield Rule("css", css)
-            if tree.tag(node) in ("tr", "li") and tree.rank(node) > 1 and ">" not in css:
-                yield Rule("css", f"{css}:not(:first-child)")
+        yield from (Rule("css", css) for css in _selectors(tree, node))
         table = next((each for each in tree.lineage(node) if tree.tag(each) == "table"), None)
         heads = (each for each in tree.tagged("th") if table and tree.holds(table, each))
         for text in (
@@ -114,9 +109,7 @@ class _Judge:
         named = [(each.tree, fit) for each in records if (fit := self._fit(each))]
         distinct = {(tree, start): fit for tree, (start, fit) in named}
         repeats = len(named) - len(distinct)
-        return (
-            sum(fit - 0.5 for fit in distinct.values()) - repeats / 2 - NAMELESS * (len(records) - len(named))
-        )
+        return sum(fit - 0.5 for fit in distinct.values()) - repeats / 2
 
     def _fit(self, region: Region) -> tuple[int, float] | None:
         """Where the record's name starts, and from 0 to 1 how well it fits."""

@@ -166,7 +166,11 @@ def _labels(region: Region, node: int, span: tuple[int, int]) -> Iterator[tuple[
                 text = tree.string(label)
                 if len(text) <= MAX_LABEL_LENGTH and _LETTER.search(text) and not {"'", '"'} <= set(text):
                     quote = '"' if "'" in text else "'"
-                    yield label, f"{_test(tree, label)}[.={quote}{text}{quote}]", text
+                    yield (
+                        label,
+                        f"{_test(tree, label)}[.={quote}{text}{quote}]{_innermost(tree, label)}",
+                        text,
+                    )
     before = node if node < TEXT else tree.first_element_after(node)
     if span[0] == span[1]:
         return
@@ -175,6 +179,14 @@ def _labels(region: Region, node: int, span: tuple[int, int]) -> Iterator[tuple[
     ):
         if tree.block_range(icon) == (first, first):
             yield from ((icon, hook.xpath, hook.words) for hook in hooks(tree, icon)[:2])
+
+
+def _innermost(tree: Tree, label: int) -> str:
+    """A test that rules out the label's parent, which has the very same text where the value is missing."""
+    tag = tree.tag(label)
+    return f"[not({_test(tree, label)})]" * (
+        tree.tag(tree.parent(label)) == tag and not tree.elements_in(label, tag)
+    )
 
 
 def _wrappers(tree: Tree, text: int, record: int, span: tuple[int, int]) -> list[int]:
