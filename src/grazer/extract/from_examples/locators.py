@@ -171,14 +171,11 @@ def _labels(region: Region, node: int, span: tuple[int, int]) -> Iterator[tuple[
                         f"{_test(tree, label)}[.={quote}{text}{quote}]{_innermost(tree, label)}",
                         text,
                     )
-    before = node if node < TEXT else tree.first_element_after(node)
-    if span[0] == span[1]:
-        return
-    for icon in range(
-        before - 1, max(before - 1 - 2 * NEAREST, region.node if region.node < TEXT else before), -1
-    ):
-        if tree.block_range(icon) == (first, first):
-            yield from ((icon, hook.xpath, hook.words) for hook in hooks(tree, icon)[:2])
+    stop = tree.first_element_after(TEXT + first)
+    before = range(stop - 1, max(stop - 1 - 2 * NEAREST, region.node), -1) if span[0] < span[1] else ()
+    icons = (each for each in before if tree.block_range(each) == (first, first) and hooks(tree, each))
+    for icon in islice(icons, 1):
+        yield from ((icon, hook.xpath, hook.words) for hook in hooks(tree, icon)[:2])
 
 
 def _innermost(tree: Tree, label: int) -> str:
