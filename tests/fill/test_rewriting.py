@@ -27,6 +27,11 @@ def test_title_case_knows_where_a_word_begins(text, cell):
     assert column([*map(str.upper, examples), text], examples) == [cell]
 
 
+def test_the_slash_of_a_fraction_or_an_abbreviation_is_not_taken_for_the_list_separator():
+    texts = ["red/blue", "green/pink", "teal/grey", "50/50 grey/tan", "B/W"]
+    assert column(texts, ["red; blue", "green; pink", "teal; grey"]) == ["50/50 grey; tan", "B/W"]
+
+
 def test_a_thousands_comma_is_not_taken_for_the_list_separator():
     texts = ["red,blue", "green,pink", "teal,grey", "1,200 hues,tan"]
     assert column(texts, ["red; blue", "green; pink", "teal; grey"]) == ["1,200 hues; tan"]

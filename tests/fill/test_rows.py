@@ -3,6 +3,8 @@
 import pytest
 from support.filling import NAMES, detail_pages, filled_rows, framed, planned
 
+from grazer.link.names import name_key
+
 PLACES = {
     "France": "Paris",
     "Japan": "Tokyo",
@@ -217,3 +219,8 @@ def test_namesakes_are_new_rows_each():
 def test_a_value_that_only_one_of_two_namesakes_has_is_doubtful():
     pages = listing([*BODIES[:5], ("Pandora", "Main belt", "")])
     assert filled_rows(pages, [*KNOWN, ("Pandora", "", "")])[-1] == ["Pandora", "", ""]
+
+
+def test_a_minus_sign_is_part_of_a_name():
+    assert name_key("Grade B-") != name_key("Grade B")
+    assert name_key("Model -5") != name_key("Model 5") == name_key("Model-5")

@@ -296,4 +296,13 @@ def test_a_column_that_cannot_be_found_again_stays_empty_and_is_no_change(watch)
     assert rows[3:] == [[each.name, "", each.height, each.built] for each in THINGS[3:]]
     changes = watch.kb.changes()
     assert not changes
-    assert "Keeper, and the known values are not on the new pages" in changes.notes[1]
+    assert "Keeper, and the known values do not show where it is now" in changes.notes[1]
+
+
+def test_a_redesign_does_not_teach_the_former_value_beside_a_new_one(watch):
+    def raised(light):
+        heights = f"<p>Now <b>{100 + THINGS.index(light)} m</b>, was <i>{light.height}</i></p>"
+        return as_cards(light).replace(f'<span class="v">{light.height}</span>', heights)
+
+    watch.fill(pages())
+    assert [row[2] for row in watch.fill(pages(make=raised))[3:]] == [""] * 9

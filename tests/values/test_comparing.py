@@ -12,7 +12,14 @@ def test_a_text_bears_out_a_part_or_a_near_amount(text, cell):
 
 
 @pytest.mark.parametrize(
-    ("text", "cell"), [("9780199537822", "9780140449136"), ("10247", "10115"), ("-5", "5"), ("Paris", "?")]
+    ("text", "cell"),
+    [
+        ("9780199537822", "9780140449136"),
+        ("10247", "10115"),
+        ("-5", "5"),
+        ("Paris", "?"),
+        ("West Virginia", "Virginia"),
+    ],
 )
 def test_a_near_code_or_another_sign_is_another_value(text, cell):
     assert not bears_out(text, cell)

@@ -1,6 +1,7 @@
 """What a table's extractors read from a page, with the place and the rule of each value."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 MAX_LABELS = 20
 MAX_LABEL_LENGTH = 40
 
+_NUMBER = re.compile(r"\W{0,3}\d")
 _NO_LABEL = Mark.FURNITURE | Mark.DATA | Mark.LINK
 
 
@@ -37,6 +39,10 @@ class FieldValue(Struct, frozen=True, array_like=True, gc=False):
     """What another rule that fits the examples gives."""
     rule: str
     by: str
+    label: str = ""
+    """For a number, the text before it or its column's header, which may name its unit or year."""
+    remark: str = ""
+    """For a number, the rest of its line."""
 
 
 class PageRecord(Struct, frozen=True, array_like=True, gc=False):
@@ -110,5 +116,13 @@ def _value(cutting: Cutting, tree: Tree, is_doubted: bool = False) -> FieldValue
     is_list = len(members) > 1 and (cutting.rule.all or "; " in cutting.text)
     return FieldValue(
         cutting.text, quote, start, end, placed if is_list else (), 0 if is_doubted else cutting.confidence,
-        cutting.rival, written(cutting.rule), cutting.by,
+        cutting.rival, written(cutting.rule), cutting.by, *_beside(cutting, tree, start, end),
     )  # fmt: skip
+
+
+def _beside(cutting: Cutting, tree: Tree, start: int, end: int) -> tuple[str, str]:
+    if start == end or not _NUMBER.match(cutting.text):
+        return "", ""
+    label = tree.text[max(0, start - MAX_LABEL_LENGTH) : start].rstrip().rpartition("\n")[2]
+    remark = tree.text[end : end + MAX_LABEL_LENGTH].partition("\n")[0]
+    return cutting.rule.selector if cutting.rule.dialect == "column" else label, remark

@@ -8,6 +8,7 @@ from grazer.fill.columns import Column
 from grazer.fill.decisions import Decision
 from grazer.fill.facts import Citation
 from grazer.fill.history.shown import Shown, as_shown
+from grazer.fill.measures import Measures, is_of_year
 from grazer.fill.report import Status
 from grazer.fill.writing import Writer, writer_for
 from grazer.fuse.cells import CellVote, Offer, vote
@@ -63,6 +64,14 @@ class ReadColumn:
         self._examples = {
             each: Looks([text for text, _ in pairs[each]] or own) for each, own in texts.items()
         }
+        self._untaught = {each for each in texts if not pairs[each]}
+        given = (
+            record.values[header]
+            for link, _ in examples
+            for record, _ in link.records
+            if header in record.values
+        )
+        self._measures = Measures(header, given)
         self._holds_labels = any(is_label(text) for text, _ in anywhere)
         self.sites = {site for site, _ in texts}
         self.by = Counter(record.values[header].by for record in records).most_common(1)[0][0]
@@ -71,7 +80,7 @@ class ReadColumn:
         """For an empty cell. None if no record of the row has a value that the user has not rejected."""
         offers, unfit = self._offers(link, rejected)
         if not offers:
-            reason = "it does not fit the column's type or unit"
+            reason = "it does not fit the column's type, unit or year"
             return (
                 _decision("doubtful", CellVote(unfit[0], unfit[0].confidence, 1, None), reason)
                 if unfit
@@ -110,7 +119,12 @@ class ReadColumn:
             if is_label(value.text) and not self._holds_labels and value.by != "user":
                 continue  # The field is empty, and this announces the next.
             field = record.site, record.extractor
-            text = self._writers[field](value.text)
+            stated = self._measures.stated(value) if field in self._untaught else value.text
+            text = (
+                stated and self._writers[field](stated)
+                if is_of_year(value, self._column.style.notation.year)
+                else None
+            )
             if any(are_namesakes(record, other) for other in lacking):
                 likelihood = min(likelihood, DENIED)
             confidence = likelihood * self._confidence(value, field)

@@ -41,6 +41,8 @@ class Wishes:
     """The names of things that are not of the table's kind."""
     shown: Mapping[str, Shown] = field(default_factory=dict)
     """By site, how the given cells were written from pages that have changed since."""
+    lost: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By site, the columns that a redesign has left without a rule."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,10 @@ def plan_fill(
         ids = facts.entity_ids([(each.entity_id, each.name) for each in subjects])
         subjects = [each._replace(entity_id=id) for each, id in zip(subjects, ids, strict=True)]
     sources = match_columns(columns, subjects, links, sifted, facts, wishes.matches, wishes.shown)
+    sources = [
+        replace(each, lost_on=[site for site, own in wishes.lost.items() if each.column.header in own])
+        for each in sources
+    ]
     header, changes = list(table.header), {}
     for index, attribute in enumerate(
         _new_attributes(table, subjects, sources, facts, wishes), table.free_column

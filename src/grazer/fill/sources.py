@@ -1,6 +1,6 @@
 """Where a column's cells come from: the user's corrections first, then its extractors, then the facts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from grazer.fill.columns import Column
@@ -20,6 +20,8 @@ class ColumnSources:
     matched: MatchedColumn | None
     """Its match has no `by` if the attribute holds only the column's own cells and corrections."""
     is_left_alone: bool = False
+    lost_on: Collection[str] = ()
+    """The sites on which a redesign has left it without a rule."""
 
     @property
     def by(self) -> str:
@@ -62,7 +64,7 @@ class ColumnSources:
         """On a site that an extractor reads, its silence counts, unless other sites bear the fact out."""
         if not (self.matched and self.matched.match.by):
             return []
-        read = self.read.sites if self.read else ()
+        read = {*(self.read.sites if self.read else ()), *self.lost_on}
         standing = [fact for fact in facts if fact.verdict != "rejected"]
         return (
             standing

@@ -14,6 +14,8 @@ Writer = Callable[[str], str | None]
 # What follows a digit, or ends a word after an apostrophe, is no new word: "3rd", "King's".
 _NO_NEW_WORD = re.compile(r"(?<=\d)[^\W\d]|(?<=\w['’])\w{1,2}\b")
 _SEPARATORS = (", ", "; ", " / ", " | ", " · ", "、", ",", ";", "/", "|")
+# Not the comma of "1,200", nor the slash of "1/2" or "N/A".
+_TRUE_SEPARATORS = {",": r"(?<!\d),|,(?!\d{3}\b)", "/": r"(?<!\d(?=/\d))(?<!\b\w(?=/\w\b))/"}
 # One example may differ in its case by a slip.
 MIN_CASED = 2
 
@@ -76,9 +78,7 @@ _CASES: tuple[Callable[[str], str], ...] = (str, _titled, str.title, str.lower, 
 
 
 def _separated(text: str, old: str, new: str) -> str:
-    """The comma of "1,200" separates no members."""
-    pattern = r"(?<!\d),|,(?!\d{3}\b)" if old == "," else re.escape(old)
-    return re.sub(pattern, new, text)
+    return re.sub(_TRUE_SEPARATORS.get(old) or re.escape(old), new, text)
 
 
 def _copier(pairs: Sequence[tuple[str, str]]) -> Writer:

@@ -72,8 +72,9 @@ def _weight(offer: Offer) -> float:
 
 
 def _same(one: Offer, other: Offer) -> bool:
-    """Within a site, two numbers that differ at all are two claims. So are bare digits, as of codes."""
+    """Within a site, two numbers that differ at all are two claims. So are prices, and bare digits."""
     if one.record.site == other.record.site:
         return is_copy(one.text, other.text)
     are_bare = one.value.text.isdigit() and other.value.text.isdigit()
-    return is_copy(one.text, other.text) or agree(parse(one.text), parse(other.text), roughly=not are_bare)
+    ours, theirs = parse(one.text), parse(other.text)
+    return is_copy(one.text, other.text) or agree(ours, theirs, roughly=not are_bare and ours.type != "money")

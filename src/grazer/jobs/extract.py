@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from grazer.crawl.errand.wanted import Wanted
+from grazer.crawl.secrets import without_secrets
 from grazer.errors import NotFoundError, UsageError
 from grazer.extract.coverage import remarks_on
 from grazer.extract.from_templates.columns import FoundField
@@ -149,7 +150,7 @@ def site_table(
 
 def _section(urls: Iterable[str]) -> str:
     """A name for the part of a site that starts at these addresses. Empty for a home page."""
-    keys = sorted(set(map(address_key, urls)))
+    keys = sorted({address_key(without_secrets(url)) for url in urls})
     return " ".join(keys) if all("/" in key for key in keys) else ""
 
 

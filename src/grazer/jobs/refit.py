@@ -69,7 +69,7 @@ def sentences_on(report: RefitReport) -> Iterator[str]:
         yield f"{start} {', '.join(report.relearned)}, and was learned again from the known values."
     if report.lost:
         yield (
-            f"{start} {', '.join(report.lost)}, and the known values are not on the new pages. "
+            f"{start} {', '.join(report.lost)}, and the known values do not show where it is now. "
             "Give three rows as the site has them now."
         )
     if report.set_aside:

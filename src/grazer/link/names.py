@@ -18,8 +18,10 @@ REMEMBERED_NAMES = 2**18
 # A number this long, such as an ISBN, is the same however its digits are grouped.
 MIN_CODE_DIGITS = 9
 
-# Signs that tell names apart, as in C# and operator!=, count as words. So does each Chinese character.
-_WORD = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|(?:(?!\p{Han})[\p{L}\p{M}])+|[+#=<>*%$@^~]|!(?==)")
+# Signs that tell names apart, as in C#, B- and operator!=, count as words. So does each Chinese character.
+_WORD = regex.compile(
+    r"(?<=\w)-$|(?<!\S)-(?=\d)|\p{Han}|\d+(?:[.,]\d+)*|(?:(?!\p{Han})[\p{L}\p{M}])+|[+#=<>*%$@^~]|!(?==)"
+)
 _QUALIFIER = re.compile(r"\s*[(\[]|[)\]]\s*|,\s+")
 
 

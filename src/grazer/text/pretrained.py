@@ -46,7 +46,7 @@ class Pretrained(Generic[Loaded]):
         if not all(map(find_spec, _PACKAGES)):
             if folder:
                 raise GrazerError(
-                    f"{self.setting} is set, but its extra is missing.\nInstall grazer[encoder]."
+                    f"{self.setting} is set, but its extra is missing.\nInstall the extra `encoder`."
                 )
             return None
         try:

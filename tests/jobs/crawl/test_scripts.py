@@ -175,6 +175,6 @@ def test_without_the_extra_the_message_gives_the_command_and_the_page_waits(
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "playwright.async_api", None)
         assert crawl(f"{A}/pages.html").skipped == {"needs a browser": 1}
-    assert 'pip install "grazer[browser]"' in caplog.text
+    assert "pip install playwright" in caplog.text
     crawl()
     assert (len(stored(kb)), names_in(*current(kb).values()), skips(kb)) == (4, NAMES, {})

@@ -115,6 +115,14 @@ def test_a_key_in_a_start_url_goes_to_its_host_and_is_kept_nowhere(kb, site, cra
     assert not is_in_folder(kb, SECRET)
 
 
+def test_extract_keeps_no_secret_of_a_list_address(kb, web):
+    rows = "".join(f"<tr><td>{name}<td>{len(name)} m" for name in ("Alder", "Fir", "Hazel", "Juniper", "Yew"))
+    web.pages[f"/trees?api_key={SECRET}"] = f"<h1>Trees</h1><table><tr><th>Name<th>Height{rows}</table>"
+    address = f"{web.url.replace('//', f'//me:{SECRET}@')}/trees?api_key={SECRET}"
+    assert len(kb.extract(address, delay=0).rows) == 5
+    assert not is_in_folder(kb, SECRET)
+
+
 @pytest.mark.parametrize(
     "url", [f"ftp://me:{SECRET}@a.example/", f"http://me:a/{SECRET}@a.example/", f"{A}/?password={SECRET}"]
 )

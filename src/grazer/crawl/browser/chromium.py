@@ -55,7 +55,7 @@ class Chromium:
         try:
             from playwright.async_api import Error, async_playwright
         except ImportError:
-            raise NoBrowserError('pip install "grazer[browser]"') from None
+            raise NoBrowserError("pip install playwright") from None
         self._playwright = self._playwright or await async_playwright().start()
         for program, channel in _installations():
             # The sandbox cannot start as root, nor in many containers.

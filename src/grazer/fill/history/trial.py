@@ -8,9 +8,16 @@ from typing import NamedTuple
 from grazer.extract.language import Extractor
 from grazer.extract.records import read_records
 from grazer.fill.history.memory import KnownThing, SiteMemory, things_in
-from grazer.fill.history.wording import all_text, record_texts, says_the_same, stands_in, tells_of
+from grazer.fill.history.wording import (
+    all_text,
+    amounts_beside,
+    record_texts,
+    says_the_same,
+    stands_in,
+    tells_of,
+)
 from grazer.link.names import name_key
-from grazer.records import Page
+from grazer.records import LIKELY, Page
 from grazer.values.copies import copy_key
 from grazer.values.shapes import Looks
 
@@ -85,6 +92,21 @@ class Trial:
                         is_slip = was_there and (stays or (bool(known) and known in text))
                         yield Contradiction(now.name, column, text, is_slip)
 
+    def superseded(self, extractors: Sequence[Extractor], column: str) -> bool:
+        """Whether most of the known amounts now have a new one beside them, as a former price has."""
+        records = cache(lambda id: record_texts(extractors, self._pages[id]))
+        pairs = [(then, now) for key, now in self.things(extractors).items() if (then := self.then.get(key))]
+        return _mostly(
+            [
+                any(
+                    not self._was_there(then, other)
+                    for other in amounts_beside(known, records(now.capture_id)[copy_key(now.name)])
+                )
+                for then, now in pairs
+                if (known := then.cells.get(column))
+            ]
+        )
+
     def _pairs(self, column: str) -> list[tuple[KnownThing, KnownThing]]:
         return [
             (then, now)
@@ -105,7 +127,7 @@ class Trial:
         if _mostly([says_the_same(then.cells[column], now.cells[column]) for then, now in pairs]):
             return False
         looks = Looks(self.values_then(column))
-        odd = _mostly([looks.odd(e.cells[column]) > 0.5 for e in self.now.values() if column in e.cells])
+        odd = _mostly([looks.odd(e.cells[column]) > LIKELY for e in self.now.values() if column in e.cells])
         return odd and (not pairs or self._old_values_stay(column))
 
     def _is_missed(self, key: str, column: str, text: str) -> bool:

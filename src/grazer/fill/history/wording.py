@@ -8,12 +8,15 @@ from functools import lru_cache
 
 from grazer.extract.interpreter import is_for, run
 from grazer.extract.language import Extractor
+from grazer.extract.records import MAX_LABEL_LENGTH
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import Tree
 from grazer.pages.links import resolve
 from grazer.records import Block, Page
 from grazer.values import Value, parse
 from grazer.values.copies import blanked, copy_key, is_address, is_copy
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def says_the_same(one: str, other: str) -> bool:
@@ -26,6 +29,17 @@ def stands_in(value: str, text: str) -> bool:
     plain, within = _plain(value), _plain(text)
     edges = r"(?<![0-9a-z])(?<!\d\.){}(?![0-9a-z])(?!\.\d)"
     return bool(plain) and plain in within and bool(re.search(edges.format(re.escape(plain)), within))
+
+
+def amounts_beside(value: str, text: str) -> list[str]:
+    """The other amounts in the value's unit that stand within a label's length of it."""
+    if (at := text.find(value)) < 0 or not parse(value).unit:
+        return []
+    form = _NUMBER.sub(lambda _: _NUMBER.pattern, re.escape(_NUMBER.sub("0", value)))
+    found = (
+        each for each in re.finditer(form, text) if abs(each.start() - at) <= len(value) + MAX_LABEL_LENGTH
+    )
+    return [each[0] for each in found if each[0] != value]
 
 
 def all_text(page: Page) -> str:

@@ -11,7 +11,7 @@ from grazer.jobs.crawl.errand import fetch_for
 from grazer.jobs.crawl.rounds import Supervision
 from grazer.jobs.seeds import GivenTable, stored_name
 from grazer.options import FetchOptions
-from grazer.store.folder import reading
+from grazer.store.folder import is_knowledge_base, reading
 from grazer.tables.seeds import table_name
 
 
@@ -27,7 +27,7 @@ def fetch_pages(
     """Fetch what the table needs from these URLs, and with `from_links` from the addresses in it."""
     wanted = wanted_by(given.seeds, given.key, given.columns, wishes, from_links=from_links)
     name = given.name or table_name(given.table)
-    if (path / "catalog.sqlite").exists():
+    if is_knowledge_base(path):
         with reading(path) as folder:
             name = stored_name(folder, given)
     return fetch_for(path, name, wanted, urls, from_links=from_links, supervision=supervision, **options)

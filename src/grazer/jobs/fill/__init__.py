@@ -27,6 +27,7 @@ from grazer.store.fill_facts import facts_for, typed_cells
 from grazer.store.folder import Folder, reading, writing
 from grazer.store.outputs import check_outputs
 from grazer.store.page_files import names_on_pages
+from grazer.store.refits import stored_refits
 from grazer.store.tables import mark_to_fill, undone_if_refused
 from grazer.tables.copying import check_copy, sources_file, write_copy
 from grazer.tables.reading import TableSource
@@ -146,7 +147,8 @@ def _planned(
     records: Sequence[PageRecord],
     out: Path | None,
 ) -> tuple[Filled, Plan]:
-    wishes = replace(wishes, shown=shown_earlier(folder, name))
+    lost = {report.site: report.lost for report in stored_refits(folder, name)}
+    wishes = replace(wishes, shown=shown_earlier(folder, name), lost=lost)
     with facts_for(folder, name) as facts:
         plan = plan_fill(given.table, given.layout, wishes, records, facts)
     return filled_of(
