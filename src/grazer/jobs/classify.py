@@ -8,7 +8,7 @@ from grazer.answers.classify.kernel import Features, features_of
 from grazer.answers.classify.marks import Marked, instance_of, unmark
 from grazer.errors import UsageError
 from grazer.jobs.lexicon import language_of_call, lexicon_of
-from grazer.jobs.relate.choice import model_for
+from grazer.jobs.relate.models import model_for
 from grazer.relations.parser import parse
 from grazer.store.folder import Folder, reading
 from grazer.text.encoder import load_encoder

@@ -7,7 +7,7 @@ from grazer.answers.entail.pairs import Pair, batches, checked_pair
 from grazer.answers.entail.reading import reading_of
 from grazer.answers.entail.scoring import Comparison, compare
 from grazer.jobs.lexicon import language_of_call, lexicon_of
-from grazer.jobs.relate.choice import model_for
+from grazer.jobs.relate.models import model_for
 from grazer.relations.parser import parse
 from grazer.store.folder import Folder, reading
 from grazer.text.encoder import load_encoder

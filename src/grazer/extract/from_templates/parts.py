@@ -63,39 +63,40 @@ _FULL_STOP = r"(?<!\b\w)\."
 _MEASURE = re.compile(r"(?<![\w.,])\d[\d.,]*\s?([^\W\d_]+)(?: ([^\W\d_]{3,}))?")
 
 
-class Cut(NamedTuple):
+class Parting(NamedTuple):
     pattern: str
     form: Form
     name: str = ""
 
 
-def cuts_of(texts: Sequence[str]) -> Iterator[Cut]:
+def cuts_of(texts: Sequence[str]) -> Iterator[Parting]:
     """Patterns for what may be parts of these values. Not all of them will match."""
     if _are_whole(texts):
         return
     for name, cut in (cuts_of_citation(texts) or _cuts_of_reference(texts)).items():
-        yield Cut(cut, "cited title" if name == "Title" else "citation", name)
+        yield Parting(cut, "cited title" if name == "Title" else "citation", name)
     if fmean(map(len, texts)) <= MAX_LENGTH:
         is_dated = 2 * sum(re.search(_DATE, text) is not None for text in texts) > len(texts)
         yield from (
-            Cut(cut, "measure", name[0].upper() + name[1:]) for name, cut in _cuts_of_measures(texts).items()
+            Parting(cut, "measure", name[0].upper() + name[1:])
+            for name, cut in _cuts_of_measures(texts).items()
         )
         yield from (
-            Cut(cut, "figure", name)
+            Parting(cut, "figure", name)
             for name, cut in _FIGURES.items()
             if not (is_dated and name in ("Year", "Number"))
         )
         yield from cuts_at_joints(texts)
-        yield from (Cut(cut, "beside a figure") for cut in _BESIDE_A_FIGURE if not is_dated)
+        yield from (Parting(cut, "beside a figure") for cut in _BESIDE_A_FIGURE if not is_dated)
 
 
-def cuts_at_joints(values: Sequence[str]) -> Iterator[Cut]:
+def cuts_at_joints(values: Sequence[str]) -> Iterator[Parting]:
     """A joint is a closing bracket, or the first, second or further use of a sign or word that most have."""
     texts = list(dict.fromkeys(values))
     if len(texts) < MIN_VALUES or fmean(map(len, texts)) > MAX_LENGTH or _are_whole(texts):
         return
     if sum(re.search(_BRACKETS[0], text) is not None for text in texts) >= len(texts) / 2:
-        yield from (Cut(cut, "between joints") for cut in _BRACKETS)
+        yield from (Parting(cut, "between joints") for cut in _BRACKETS)
     places: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
     for text in texts:
         uses = Counter[str]()
@@ -121,12 +122,12 @@ def cuts_at_joints(values: Sequence[str]) -> Iterator[Cut]:
     form: Form = "between joints"
     if lists and lists[0] == joints[0][0]:  # Of a list, only the first members and the last have a meaning.
         form, joints = "of a list", [(lists[0], 1), (lists[0], 2)]
-        yield Cut(f".*(?:{lists[0]})(.+)", form)
+        yield Parting(f".*(?:{lists[0]})(.+)", form)
     for joint, _ in joints[:1]:
-        yield Cut(f"^(.+?)(?:{joint}{'|$' * (form == 'of a list')})", form)
+        yield Parting(f"^(.+?)(?:{joint}{'|$' * (form == 'of a list')})", form)
     for (joint, use), (following, _) in pairwise([*joints, *[("", 0)] * (form != "of a list")]):
         start = f"^(?>.*?(?:{joint})){{{use}}}" if use > 1 else f"(?:{joint})"
-        yield Cut(start + (f"(.*?)(?:{following}|$)" if following else "(.+)"), form)
+        yield Parting(start + (f"(.*?)(?:{following}|$)" if following else "(.+)"), form)
 
 
 def cuts_of_citation(texts: Sequence[str]) -> dict[str, str]:

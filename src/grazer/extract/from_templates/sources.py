@@ -13,7 +13,7 @@ from grazer.extract.from_templates.data import learn_data, learn_meta
 from grazer.extract.from_templates.findings import OWN_ADDRESS, Finding
 from grazer.extract.from_templates.labelling import learn_labels
 from grazer.extract.from_templates.layouts import LEARNED_RECORDS, some_of
-from grazer.extract.from_templates.parts import Cut, cuts_of
+from grazer.extract.from_templates.parts import Parting, cuts_of
 from grazer.extract.from_templates.places import MAX_OWN_TEXTS, learn_places
 from grazer.extract.from_templates.sample import AFTER_RECORD, MIN_CLASS_SHARE, Sample, spread_over
 from grazer.extract.from_templates.tables import by_rows, headed_tables
@@ -41,7 +41,7 @@ class TriedField:
     """Its value, by the number of each record that has one."""
     texts: Mapping[int, str]
     whole: "TriedField | None" = None
-    cut: Cut | None = None
+    cut: Parting | None = None
     """For a part: the field that it is a part of, and how it is cut from that."""
 
 
@@ -217,7 +217,7 @@ def _field(
     finding: Finding,
     found: Mapping[int, Sequence[Member]],
     whole: TriedField | None = None,
-    cut: Cut | None = None,
+    cut: Parting | None = None,
 ) -> TriedField:
     texts = {number: text for number, members in found.items() if members and (text := joined(members, None))}
     return TriedField(finding, {number: found[number] for number in texts}, texts, whole, cut)

@@ -4,7 +4,7 @@ from grazer.answers.answer import Answer
 from grazer.answers.ask.question import Question
 from grazer.answers.ask.slot import slot_of
 from grazer.answers.ask.triples import is_asserted, terms_named, triples_asked, triples_worded
-from grazer.jobs.relate.choice import model_for
+from grazer.jobs.relate.models import model_for
 from grazer.relations.models import ModelError
 from grazer.relations.parser import parse
 from grazer.store.folder import Folder

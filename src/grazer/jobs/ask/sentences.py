@@ -13,7 +13,7 @@ from grazer.answers.ask.ranking import Candidate, rank_sentences
 from grazer.answers.ask.recogniser import recognised
 from grazer.answers.ask.retrieval import DOCUMENTS, make_query
 from grazer.answers.ask.slot import AnswerSlot, slot_of
-from grazer.jobs.relate.choice import model_for
+from grazer.jobs.relate.models import model_for
 from grazer.jobs.search import current_index
 from grazer.relations.models import ModelError
 from grazer.relations.parser import parse

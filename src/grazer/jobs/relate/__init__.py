@@ -11,12 +11,13 @@ import pyarrow as pa
 
 from grazer.errors import NotFoundError, UsageError
 from grazer.jobs.pages import page_files, parse_pages
-from grazer.jobs.relate.choice import choose_models, named_models
 from grazer.jobs.relate.counts import count_triples, find_features, find_sightings, find_terms
+from grazer.jobs.relate.models import named_models
 from grazer.jobs.relate.parses import find_prose, parse_prose
 from grazer.jobs.relate.statements import relate_statements
 from grazer.jobs.relate.vectors import find_families, index_items, learn_words, place_triples
 from grazer.jobs.stages import Job, start_job
+from grazer.relations.choice import choose_models
 from grazer.relations.models import ParserModel
 from grazer.store.results import Stored
 from grazer.store.runs import last_options
