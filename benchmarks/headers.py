@@ -6,8 +6,8 @@
 
 JOBS are folders of jobs, each with `table.csv`, `truth.jsonl` and `sites`. `collect` notes the fields of a
 few records of every site, and which of them give each column's true cells. `fit` sets each column several
-tasks: by its header alone; with what other sites hold under such a header; with its true fields taken
-away; and on a site that lacks it. `blank` writes the jobs without their examples, for score-jobs.
+tasks: by its header alone, or in other words; with what other sites hold under such a header; with its true
+fields taken away; and on a site that lacks it. `blank` writes the jobs without examples, for score-jobs.
 """
 
 import argparse
@@ -48,13 +48,21 @@ REGULARISATION = 0.25
 FOLDS = 3
 LEVELS = sorted({0.5, 0.7, MIN_TRUST})
 # How much each sort of task counts. A column's own values flatter it, so they count little.
-WORTH = {"header": 1, "other site": 1, "other subject": 0.4, "own values": 0.25, "lacking": 0.3}
+WORTH = {
+    "header": 1,
+    "reworded": 1,
+    "other site": 1,
+    "other subject": 0.4,
+    "own values": 0.25,
+    "lacking": 0.3,
+}
 TAKEN_AWAY = 0.12
 PRIVATE = ["Notes", "Owner", "My rating", "Checked by", "Budget", "Next step", "Comment", "Deadline"]
 
 
 class Site(NamedTuple):
     name: str
+    subject: str
     own: dict
     """The signs of each field."""
     cells: dict
@@ -73,7 +81,10 @@ class Task(NamedTuple):
 def jobs_in(paths, kinds):
     """One for each site, of the last of these kinds that it has."""
     return {
-        job.name.partition("-")[2]: job for kind in kinds for path in paths for job in path.glob(f"{kind}-*")
+        f"{job.name.partition('-')[2]}-{path.name}": job
+        for kind in kinds
+        for path in paths
+        for job in path.glob(f"{kind}-*")
     }
 
 
@@ -90,10 +101,14 @@ def sites_of(job, same):
     for page in pages_of(job):
         by_site[page.site].append(replace(page, url=page.url.removesuffix("index.html")))
     for host, pages in by_site.items():
-        name = job.name.partition("-")[2] if len(by_site) == 1 else host.removesuffix(".example")
+        name = (
+            job.name.partition("-")[2]
+            if len(by_site) == 1
+            else host.removesuffix(".example").replace("-", " ")
+        )
         names, ids = choose_rows(list(truth), pages, by_address=is_address(next(iter(truth))))[:2]
         if site := site_of(name, key, truth, names, [each for each in pages if each.capture_id in ids], same):
-            yield site
+            yield site._replace(subject=job.name.split("-")[1])
 
 
 def site_of(name, key, truth, names, pages, same):
@@ -112,7 +127,7 @@ def site_of(name, key, truth, names, pages, same):
         }
         for column, own in cells.items()
     }
-    return Site(name, own_signs(fields, records), cells, right)
+    return Site(name, "", own_signs(fields, records), cells, right)
 
 
 def _may_be(answer, text):
@@ -133,7 +148,11 @@ def portrait(site, column):
 
 def tasks_of(sites):
     chosen = random.Random(0)
+    lines = Path(__file__).with_name("reworded_headers.tsv").read_text("utf-8").splitlines()
+    reworded = dict(line.split("\t") for line in lines[1:])
     portraits = {(site.name, column): portrait(site, column) for site in sites for column in site.cells}
+
+    subjects = {site.name: site.subject for site in sites}
 
     def sense(header):
         meaning = meaning_of(header)
@@ -142,8 +161,12 @@ def tasks_of(sites):
     for site in sites:
         for column in site.cells:
             yield Task(site, column, "header", Portrait())
+            if (other := reworded.get(column)) and len(site.cells[column]) > 2:
+                renamed = site._replace(cells={other: site.cells[column]}, right={other: site.right[column]})
+                yield Task(renamed, other, "reworded", Portrait())
             others = [key for key in portraits if key[0] != site.name and sense(key[1]) == sense(column)]
-            kin = [key for key in others if key[0].split("-")[0] == site.name.split("-")[0]]
+            kin = [key for key in others if subjects[key[0]] == site.subject]
+            kin = chosen.sample(kin, min(2, len(kin)))
             for key in kin or chosen.sample(others, min(1, len(others))):
                 yield Task(site, column, "other site" if kin else "other subject", portraits[key])
             if len(values := portraits[site.name, column].values) > 4:
@@ -199,9 +222,11 @@ def bounds(sign):
     if sign.startswith("cut "):
         # The scorer accepts many a list's first member, but a user wants all.
         return None, -3 if "lines" in sign else -1.5
+    if re.search("another (label|sense)|and more|^only names|but not|^no title", sign):
+        return None, 0
     if re.search("the header|as elsewhere|'s .*sense|of the values|very |^named|too$|before more", sign):
         return 0, None
-    return (None, 0) if re.search("another label|another sense|^odd|and more", sign) else (None, None)
+    return None, None
 
 
 class Fitter:
@@ -315,7 +340,9 @@ def fit(folder, errors, write):
     tasks, vectors, kept = list(tasks_of(sites)), load_label_vectors(), folder / "vectors"
 
     def entry(task, meaning):
-        column = ColumnSigns(meaning, task.portrait, list(task.site.own))
+        column = ColumnSigns(
+            meaning, task.portrait, list(task.site.own), task.header == next(iter(task.site.cells))
+        )
         return column, signs_by_field(column, task.site.own)
 
     made = [entry(task, meaning_of(task.header)) for task in tasks]
@@ -372,8 +399,8 @@ def main():
     args = parser.parse_args()
     if args.action == "fit":
         return fit(args.cache, args.errors, args.write)
-    for site, job in sorted(jobs_in(args.paths, ("headers", "names", "links")).items()):
-        if site in args.skip:
+    for site, job in sorted(jobs_in(args.paths, ("transfer", "headers", "names", "links")).items()):
+        if site.rpartition("-")[0] in args.skip:
             continue
         if args.action == "blank":
             blank(job, args.out)

@@ -42,7 +42,7 @@ from grazer.text.label_encoder import load_label_vectors
 from grazer.values.copies import copy_key
 
 # Raise this with any change to what is learned, so that stored extractors are made again.
-VERSION = 2
+VERSION = 3
 
 HEADER, OTHER_SITES, OFFERED = "header", "other sites", "offered"
 """What `FieldRule.by` says of these rules. An offered field fills no cell until the user confirms it."""
@@ -118,7 +118,8 @@ class _Matcher:
         fields = fields_in(records, {given.region: given.value for _, given in view.examples})
         own = own_signs(fields, records)
         self._guessed = {
-            each: _guess(each, portraits.get(each, Portrait()), own, len(records)) for each in columns
+            each: _guess(each, portraits.get(each, Portrait()), own, len(records), each == columns[0])
+            for each in columns
         }
         self._taken: set[tuple[int, Sighting]] = set()
 
@@ -179,7 +180,9 @@ class _Matcher:
         return rules
 
 
-def _guess(header: str, portrait: Portrait, own: Mapping[SiteField, Signs], size: int) -> _Guesses:
+def _guess(
+    header: str, portrait: Portrait, own: Mapping[SiteField, Signs], size: int, is_first: bool
+) -> _Guesses:
     def likeliest(column: ColumnSigns, signs: Mapping[SiteField, Signs], weights: Weights) -> _Guesses:
         scores, none = {each: score(signs[each], weights) for each in signs}, score(column.of_none(), weights)
         return {
@@ -187,12 +190,12 @@ def _guess(header: str, portrait: Portrait, own: Mapping[SiteField, Signs], size
         }
 
     plain, full = stored_weights()
-    column = ColumnSigns(meaning_of(header), portrait, list(own))
+    column = ColumnSigns(meaning_of(header), portrait, list(own), is_first)
     found = likeliest(column, signs := signs_by_field(column, own), plain)
     if _sureness(found) >= SURE * size or not (vectors := load_label_vectors()):
         return found
     if (meaning := meaning_of(header, vectors).translated(labels_of(own), vectors)) != meaning_of(header):
-        signs = signs_by_field(column := ColumnSigns(meaning, portrait, list(own)), own)
+        signs = signs_by_field(column := ColumnSigns(meaning, portrait, list(own), is_first), own)
     return likeliest(column, with_encoder(column, signs, plain, vectors), full)
 
 

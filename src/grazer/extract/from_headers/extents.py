@@ -7,9 +7,9 @@ from statistics import fmean
 
 from grazer.extract.from_headers.kinds import kind_of
 from grazer.extract.from_headers.site_fields import TELLING_VALUES, SiteField
-from grazer.extract.from_headers.spots import HOOKED_ANCESTORS, LISTS, MAX_CUT_LINE, Spot
+from grazer.extract.from_headers.spots import HOOKED_ANCESTORS, LISTS, MAX_CUT_LINE, Spot, chips_in
 from grazer.extract.interpreter import Region
-from grazer.extract.tree import TEXT, Tree
+from grazer.extract.tree import ROOT, TEXT, Tree
 
 _UNTYPED = ("words", "mixed", "prose", "counted", "code")
 
@@ -57,14 +57,20 @@ class Extents:
             "cut from the lines of its element": is_line and not _is_typed(spot.text),
             "cut at a comma": not is_typed and is_at_comma,
             "cut from a list": bool(spot.label) and _is_member(tree, spot),
-            "lines": "\n" in text[start:end] and not is_list,
+            "lines": "\n" in text[start:end] and not is_list and not _is_one_text(tree, start, end),
         }
+
+
+def _is_one_text(tree: Tree, start: int, end: int) -> bool:
+    """Whether only line breaks part it, as they do an address."""
+    blocks = tree.blocks[tree.block_at(start) : tree.block_at(end - 1) + 1]
+    return len({block.node for block in blocks}) == 1 and ":" not in tree.text[start:end]
 
 
 def _is_member(tree: Tree, spot: Spot) -> bool:
     """Whether it opens an item or a link that has others like it beside it."""
     return any(
-        tree.tag(node) in ("li", "a")
+        (tree.tag(node) in ("li", "a") or (node > ROOT and node in chips_in(tree, tree.parent(node))))
         and tree.span(node)[0] == spot.sighting.start
         and sum(tree.nodes[each].classes == tree.nodes[node].classes for each in tree.siblings(node)) > 1
         for node in tree.lineage(spot.sighting.node)[:HOOKED_ANCESTORS]

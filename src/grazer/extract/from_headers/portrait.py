@@ -37,5 +37,7 @@ def portrait_of(fields: Sequence[SiteField], cells: Mapping[int, str]) -> Portra
     labels = (field.label for field in own if field.first.is_marked or len(field.spots) > 1)
     hooks = (name for field in own for name in " ".join(field.first.hooks[:1]).split())
     return Portrait() + Portrait(
-        tuple(cells.values()), tuple(filter(None, (*labels, *hooks))), any(each.is_title for each in own)
+        tuple(cells.values()),
+        tuple(filter(None, (*labels, *hooks))),
+        any(each.is_heading and not each.distance for each in own),
     )

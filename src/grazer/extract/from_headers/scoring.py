@@ -69,9 +69,8 @@ def guesses(scores: Mapping[SiteField, float], none: float, record: int) -> Iter
     for field in sorted(scores, key=lambda each: -scores[each]):
         if spot := field.spots.get(record):
             key, own = value_key(spot.text), exp(scores[field] - none)
-            # An amount is taken with its currency or unit, if a field that is not far less likely has that.
             if key not in best or (
-                own > MIN_ODDS_SHARE * odds[key] and _adds_unit(spot, best[key].spots[record])
+                own > MIN_ODDS_SHARE * odds[key] and _reads_better(field, best[key], record)
             ):
                 best[key] = field
             odds[key] += own
@@ -82,9 +81,12 @@ def guesses(scores: Mapping[SiteField, float], none: float, record: int) -> Iter
     )
 
 
-def _adds_unit(spot: Spot, plain: Spot) -> bool:
-    """Where cents are only set smaller, the text is another number."""
-    ours, theirs = parse(spot.text), parse(plain.text)
+def _reads_better(field: SiteField, likelier: SiteField, record: int) -> bool:
+    """Whether it has an amount with its currency or unit, or a date or duration as the page shows it."""
+    ours, theirs = (parse(each.spots[record].text) for each in (field, likelier))
+    if field.kinds[0] in ("date", "s"):
+        return field.is_shown > likelier.is_shown
+    # Where cents are only set smaller, the text is another number.
     return bool(ours.unit) and not theirs.unit and ours.number == theirs.number is not None
 
 

@@ -18,10 +18,12 @@ from grazer.extract.from_headers.site_fields import SiteField, value_key
 from grazer.text.label_encoder import LabelVectors
 from grazer.text.normal import tokens
 from grazer.text.wording import likeness, words
-from grazer.values.shapes import Looks, shape
+from grazer.values.shapes import shape
 
 # Further from the name than this, a value needs a label or a rare kind to be looked at.
 MIN_NEARNESS = 0.15
+# A text that resembles the header more than this is its label.
+NAMING = 0.8
 
 _LOOSE = ("words", "mixed", "number")
 _WORDED = ("words", "mixed")
@@ -31,7 +33,9 @@ _SEVERAL = re.compile(r"[|•·]| [–-] ")
 class ColumnSigns:
     """Compares fields with one column: with its header, and with what it holds elsewhere."""
 
-    def __init__(self, meaning: Meaning, portrait: Portrait, fields: Sequence[SiteField]) -> None:
+    def __init__(
+        self, meaning: Meaning, portrait: Portrait, fields: Sequence[SiteField], is_first: bool
+    ) -> None:
         self._meaning, self._portrait = meaning, portrait
         self._known = replace(meaning, synonyms=(*meaning.synonyms, *map(spaced, portrait.labels)))
         values = portrait.values
@@ -42,7 +46,6 @@ class ColumnSigns:
         self._own, self._synonyms = worded(meaning.wording), list(map(worded, meaning.synonyms))
         vocabulary = self._own.union(tokens(meaning.wording), *self._synonyms, *map(worded, portrait.labels))
         self._beginnings = {word[:3] for word in vocabulary}
-        self._looks = Looks(values) if values else None
         self._forms, self._tokens = (
             set(map(_form, values)),
             {each for text in values for each in tokens(text)},
@@ -53,19 +56,20 @@ class ColumnSigns:
         )
         self._order = {key: at for at, key in enumerate(nearest)}
         self._labels_of_the_kind = {each.label for each in shown if each.is_shown and each.first.is_marked}
-        labels = {each.label for each in fields if each.is_shown and each.is_labelled}
+        labels = {each.label for each in fields if each.is_labelled and each.first.origin != "script"}
         self._likes = {
             each: like
             for each in labels
             if self._may_tell(each) and not self._is_another(each) and (like := self._known.resemblance(each))
         }
         self._is_title = portrait.is_title or words("name") in (self._own, *self._synonyms)
+        self._may_be_title = is_first and not meaning.kinds and not portrait.values
         self._length = fmean([log1p(len(each)) for each in values] or [0])
         self._digits = {sum(map(str.isdigit, each)) for each in values}
 
     def of_none(self) -> Signs:
         """Those that the site does not have the column at all."""
-        return {"none": 1, "none, with values": bool(self._looks)}
+        return {"none": 1, "none, with values": bool(self._portrait.values)}
 
     def of(self, field: SiteField) -> Signs | None:
         """None if nothing at all speaks for the field."""
@@ -76,11 +80,13 @@ class ColumnSigns:
         if not named and {field.label} < self._labels_of_the_kind and field.label:
             # Among values of one kind that have labels, their order says nothing.
             typed |= {"rare kind, near": 0, "first of its kind": 0}
-        signs = by_words | typed | (self._by_values(field, self._looks) if self._looks else {})
+        signs = by_words | typed | (self._by_values(field) if self._portrait.values else {})
         signs["named at all"] = named
-        if field.is_shown and field.is_labelled:
+        if field.is_labelled and field.first.origin != "script":
             signs |= self._among_labels(field.label)
-        signs["named as the title, and that"] = field.is_title * self._is_title
+        signs |= self._as_title(field)
+        said = _start(field.first.text) * field.is_shown
+        signs["only names the column"] = self._may_tell(said) and self._meaning.resemblance(said) > NAMING
         signs["named, and constant"] = named * (len(field.texts) == 1) * (1 - 1 / len(field.spots))
         exact = by_words.get("label like the header", 0) ** 2
         signs["its very label, and shown"] = exact * field.is_shown
@@ -99,9 +105,17 @@ class ColumnSigns:
         header, values = [self._meaning.wording.lower()], list(map(_start, self._portrait.values[:4]))
         texts = [list(map(_start, each.texts[:2])) * (each.kinds[0] in _WORDED) for each in fields]
         vectors.nearness(header, [text for own in texts for text in own])  # One batch is quicker.
-        found = []
-        for field, own, label in zip(fields, texts, self.translations(fields, vectors), strict=True):
+        found, senses = [], self.translations(fields, vectors)
+        shown = {
+            each.label: near
+            for each, near in zip(fields, senses, strict=True)
+            if each.is_shown and each.is_labelled
+        }
+        for field, own, label in zip(fields, texts, senses, strict=True):
             signs = {"labelled in another sense": field.is_labelled * max(0, 0.7 - label)}
+            if field.is_shown and field.is_labelled:
+                lead = label - max([0.3, *(near for each, near in shown.items() if each != field.label)])
+                signs |= {"label's nearest sense": (lead > 0) * label, "another label's lead": max(0, -lead)}
             if own:
                 signs["value's sense"] = float(vectors.nearness(header, own).mean()) - 0.2
             if own and values:
@@ -121,7 +135,6 @@ class ColumnSigns:
                 spot.is_marked or len(field.spots) > 1
             )
             signs["label is the header"] = like == 1
-            signs["label ends as the header does"] = like < 1 and _last(label) == _last(self._meaning.wording)
             signs["label has the header"] = self._share(own)
             signs["label is a part of the header"] = set(tokens(bare(label))) < set(
                 tokens(self._meaning.wording)
@@ -132,24 +145,30 @@ class ColumnSigns:
             for each in " ".join(spot.hooks[:1]).split()
             if self._may_tell(each) and not self._is_another(each)
         ]
-        texts = {
-            "class": " ".join(classes),
-            "outer label": spot.outer,
-            "text after": field.after,
-            "value": spot.text[:80],
-        }
-        for name, text in texts.items():
-            if self._may_tell(text):
-                signs[f"{name} has the header"] = self._share(worded(text))
-        if "class has the header" in signs:
+        if classes:
+            signs["class has the header"] = self._share(worded(" ".join(classes)))
             signs["class like the header"] = max(map(self._known.resemblance, classes))
+        if self._may_tell(field.after):
+            signs["text after has the header"] = self._share(worded(field.after))
         return signs
+
+    def _as_title(self, field: SiteField) -> Signs:
+        """A column may hold the page's subject under the word for its kind, which then mostly comes first."""
+        titles = {"the heading": field.is_heading, "in the title": field.in_title}
+        if self._is_title or self._own in field.types:
+            signs: Signs = {f"named as the title, and {name}": value for name, value in titles.items()}
+            return signs | {"a title, but not the page's": not any(titles.values())}
+        reason = (
+            "first" if self._may_be_title else "no title elsewhere" if self._portrait.labels else "no title"
+        )
+        return {f"{reason}, and {name}": value for name, value in titles.items()}
 
     def _among_labels(self, label: str) -> Signs:
         own, best = self._likes.get(label, 0), max(self._likes.values(), default=0)
         return {
             "the label likest the header": own / sum(self._likes.values()) if 0 < own == best else 0,
             "another label is liker": bool(own) * (best - own),
+            "another label is like it": (not own) * best,
             "label is initials of the header": _are_initials(label, self._meaning.wording),
         }
 
@@ -166,7 +185,7 @@ class ColumnSigns:
         if origin == "script" or (origin == "attribute" and kind not in self._telling - set(_LOOSE)):
             return False
         is_rare = kind in self._kinds and kind not in _LOOSE
-        return is_rare or field.is_labelled or field.nearness > MIN_NEARNESS
+        return is_rare or field.is_labelled or field.is_heading or field.nearness > MIN_NEARNESS
 
     def _may_tell(self, text: str) -> bool:
         """A quick test, which most texts fail."""
@@ -194,14 +213,13 @@ class ColumnSigns:
             "only one of its kind": 0 if order is None else rare / len(self._order),
         }
 
-    def _by_values(self, field: SiteField, looks: Looks) -> Signs:
+    def _by_values(self, field: SiteField) -> Signs:
         texts = field.texts
         form = fmean(
             max(Indel.normalized_similarity(_form(text), each) for each in self._forms) for text in texts
         )
         lettered = [word for text in texts for word in tokens(text[:200]) if not word.isdigit()]
         return {
-            "odd shape": fmean(map(looks.odd_shape, texts)),
             "form of the values": form - 0.7,
             "very form of the values": form**4 * min(1, len(shape(texts[0])) / 4),
             "words of the values": fmean([each in self._tokens for each in lettered] or [0]),
@@ -215,11 +233,6 @@ class ColumnSigns:
 @lru_cache(maxsize=2**16)
 def _beginnings(text: str) -> frozenset[str]:
     return frozenset(word[:3] for word in worded(text))
-
-
-def _last(text: str) -> frozenset[str]:
-    """In English, the last word says what a thing is."""
-    return worded(spaced(bare(text)).rpartition(" ")[2])
 
 
 def _are_initials(label: str, header: str) -> bool:

@@ -2,16 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from statistics import fmean
 
 from grazer.extract.from_headers.kinds import kind_of
 from grazer.extract.from_headers.spots import Spot, spots_in
 from grazer.extract.interpreter import Region
 from grazer.extract.tree import ROOT, Tree
 from grazer.records import Mark
+from grazer.text.wording import words
+from grazer.values import parse
 from grazer.values.copies import copy_key
+from grazer.values.units import unit_named
 
 # Further on, the spots of one place are the items of a menu or of a list of other things.
 MAX_RANK = 6
@@ -31,8 +35,12 @@ class SiteField:
     """How many there are in all."""
     distance: float | None = None
     """The runs of text from the record's name to it, negative before the name. None if it is not shown."""
-    is_title: bool = False
+    is_heading: bool = False
     """Whether it is the whole heading of records that are known by their addresses."""
+    in_title: float = 0
+    """For those, the share of the page's title that it is."""
+    types: frozenset[frozenset[str]] = frozenset()
+    """The words for what the page's data says that it is about, such as "Product"."""
 
     @cached_property
     def first(self) -> Spot:
@@ -93,15 +101,20 @@ def fields_in(records: Sequence[Region], names: Mapping[Region, str]) -> list[Si
                 field = fields.setdefault((key, rank), SiteField({}, rank, len(same)))
                 field.spots[at] = spot
     anchors = [_name_block(each, names.get(each, "")) for each in records]
+    types = [frozenset(map(words, {datum.type for datum in each.tree.page.data} - {""})) for each in records]
     distinct = {}
     for field in fields.values():
         if field.first.block >= 0:
             distances = sorted(spot.block - anchors[at] for at, spot in field.spots.items())
             field.distance = distances[len(distances) // 2]
-            at, spot = next(iter(field.spots.items()))
-            field.is_title = (
-                not field.distance and not names.get(records[at]) and _is_heading(records[at].tree, spot)
+        at, spot = next(iter(field.spots.items()))
+        if not names.get(records[at]):
+            tree = records[at].tree
+            field.is_heading = _is_heading(tree, spot, ("h1",) if field.distance else ("h1", "h2"))
+            field.in_title = fmean(
+                _share_of_title(records[at].tree.page.title, spot.text) for at, spot in field.spots.items()
             )
+            field.types = types[at]
         distinct[tuple((at, spot.sighting) for at, spot in field.spots.items())] = field
     return [
         each
@@ -112,17 +125,27 @@ def fields_in(records: Sequence[Region], names: Mapping[Region, str]) -> list[Si
 
 @lru_cache(maxsize=2**16)
 def value_key(text: str) -> str:
-    """Equal for "1.299,00 €" and "1299", so that a value is known again where a page repeats it."""
+    """Equal where a page repeats a value: "1.299,00 €" as "1299", or "1 hour" as "PT60M"."""
     text = _REMARK.sub("", text)
+    if (kind := kind_of(text)) == "date" and (day := parse(text).date):
+        return day
+    if kind == "s" and (span := parse(text)).number and (unit := unit_named(span.unit)):
+        return f"{span.number * unit.factor:g} s"
     amount = _AMOUNT.fullmatch(text)
     return re.sub(r"\D", "", re.sub(r"(?<=[.,]\d)0$", "", amount[1])) if amount else copy_key(text)
 
 
-def _is_heading(tree: Tree, spot: Spot) -> bool:
-    line, span = tree.lineage(spot.sighting.node), (spot.sighting.start, spot.sighting.end)
+def _is_heading(tree: Tree, spot: Spot, tags: Container[str]) -> bool:
+    span = spot.sighting.start, spot.sighting.end
     return spot.origin == "element" and any(
-        tree.tag(each) in ("h1", "h2") and tree.span(each) == span for each in line
+        tree.tag(each) in tags and tree.span(each) == span for each in tree.lineage(spot.sighting.node)
     )
+
+
+def _share_of_title(title: str, text: str) -> float:
+    """What stands after the start of a title is often the site's name, and counts half."""
+    at = copy_key(title).find(key := copy_key(text)) if len(text) <= len(title) + 10 else -1
+    return 0 if at < 0 or not title else len(key) / len(copy_key(title)) / (1 + bool(at))
 
 
 def _name_block(record: Region, name: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ import regex
 
 from grazer.extract.from_examples.sightings import Sighting
 from grazer.extract.from_headers.kinds import kind_of
-from grazer.extract.from_headers.line_parts import SEPARATOR, parts_of
+from grazer.extract.from_headers.line_parts import COUNT, SEPARATOR, parts_of
 from grazer.extract.interpreter import Member, Region, holds_address, joined, raw
 from grazer.extract.language import TEXT
 from grazer.extract.selectors.columns import place_in_grid
@@ -41,6 +41,8 @@ _NUMBER = re.compile(r"[\d., ]+")
 _LETTER = regex.compile(r"\p{L}")
 _ALNUM = regex.compile(r"[\p{L}\d]")
 _COUNTER = re.compile(r"\d+")
+# As in og:image, DC.Title and citation_doi.
+_VOCABULARY = re.compile(r"^[A-Za-z]+[:._](?=\w)")
 _READ = re.compile(r"content|value|datetime|href|src|data-.+")
 
 
@@ -81,6 +83,19 @@ def _in_data(tree: Tree, top: int) -> Iterator[Spot]:
         if key in ("name", "value", "text") and len(outer) > 1:
             key, *outer = outer
         yield Spot(tree.string(node), where, origin, path, -1, key, True, " ".join(outer[:3]))
+
+
+def chips_in(tree: Tree, node: int) -> Sequence[int]:
+    """The like elements that are all of a node's text, if only their boxes or links part their words."""
+    chips = tree.elements_in(node)
+    if (
+        len(chips) < 2
+        or tree.texts_in(node)
+        or len({(tree.tag(each), tree.nodes[each].classes) for each in chips}) > 1
+    ):
+        return ()
+    is_parted = tree.tag(chips[0]) == "a" or tree.span(chips[0])[1] == tree.span(chips[1])[0]
+    return chips if is_parted and all(len(_LETTER.findall(tree.string(each))) > 1 for each in chips) else ()
 
 
 def _with_lists(spots: Iterable[Spot]) -> Iterator[Spot]:
@@ -161,8 +176,11 @@ class _Body:
         if any(first < end and start < last for first, last in tree.struck):
             return
         first, last = tree.block_at(start), tree.block_at(end - 1)
-        lines = [Member(line, 0, 0) for line in tree.text[start:end].split("\n")]
         holder = tree.holder(start, end)
+        chips = chips_in(tree, holder) if tree.span(holder) == (start, end) else []
+        lines = [
+            Member(line, 0, 0) for line in list(map(tree.string, chips)) or tree.text[start:end].split("\n")
+        ]
         where = Sighting(holder, TEXT, start, end, tree.span(holder) == (start, end))
         rest = _NEXT_WORDS.match(tree.text, end, tree.blocks[last].end)
         after = self._wording(last + 1) if tree.blocks[last].end == end else rest[0].strip() if rest else ""
@@ -172,9 +190,11 @@ class _Body:
         is_on_line = "\n" not in tree.text[end : end + 1]
         if is_glued or (is_on_line and _NUMBER.fullmatch(tree.text, start, end) and unit_named(after)):
             return
-        label = self._header(node) or self._label(first, start)
+        label, hooks = self._header(node) or self._label(first, start), self._hooks(node)
+        if sort == COUNT:
+            label, hooks = (after.partition(" ")[0], True, ""), ("",)
         path = hash((self._paths.get(node), sort))
-        yield Spot(joined(lines, None), where, origin, path, first, *label, after, self._hooks(node))
+        yield Spot(joined(lines, None), where, origin, path, first, *label, after, hooks)
 
     def _attributes(self, node: int) -> Iterator[Spot]:
         tree, element = self._tree, self._tree.nodes[node]
@@ -186,7 +206,7 @@ class _Body:
             where, path = Sighting(node, name, 0, len(text), True), hash((self._paths[node], name))
             if element.tag in ("meta", "link"):
                 key = named or attributes.get("rel") or ""
-                yield Spot(text, where, "meta", hash((key, name)), -1, key, True)
+                yield Spot(text, where, "meta", hash((key, name)), -1, _VOCABULARY.sub("", key), True)
             elif name in ("href", "src", "datetime") or holds_address(name):
                 block = min(element.first, len(tree.blocks) - 1)
                 own = (
