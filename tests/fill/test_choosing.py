@@ -90,3 +90,18 @@ def test_examples_of_one_group_do_not_give_their_heading_to_the_others():
     headings = [heading for heading, own in groups.items() for _ in own]
     found = column_from({"/trees.html": framed(body)}, headings)
     assert all(cell in ("", heading) for cell, heading in zip(found, headings, strict=True))
+
+
+def test_a_record_that_lacks_its_last_field_does_not_give_its_name():
+    codes = [code * (at < 3 or at % 2) for at, code in enumerate(CODES)]
+    cards = "".join(
+        f"<li><span>{name}</span>{f'<span>{code}</span>' * bool(code)}"
+        for name, code in zip(NAMES, codes, strict=True)
+    )
+    assert column_from({"/trees.html": framed(f"<ul>{cards}</ul>")}, codes) == codes
+
+
+def test_a_value_with_lost_letters_stays_out():
+    keepers = [each.replace("Gorse", "G\N{REPLACEMENT CHARACTER}rse") for each in KEEPERS]
+    found = column_from(detail_pages(f"<p><b>Keeper:</b> {each}" for each in keepers), keepers)
+    assert found == [each * ("Gorse" not in each) for each in KEEPERS]

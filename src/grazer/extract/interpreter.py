@@ -15,7 +15,7 @@ from grazer.extract.selectors import selector
 from grazer.extract.selectors.axes import SelectorError
 from grazer.extract.tree import ROOT, STRUCK, Tree
 from grazer.records import LIKELY
-from grazer.values.copies import exact_key
+from grazer.values.copies import exact_key, is_address
 
 # Raise this with any change to what an extractor reads, so that stored records are made again.
 VERSION = 8
@@ -155,6 +155,8 @@ def joined(members: Sequence[Member], join: str | None) -> str:
     if len(members) == 1:
         text = members[0].text
         return text[2 * text.startswith(_OPENING_SIGNS) : len(text) - 2 * text.endswith(_CLOSING_SIGNS)]
+    if is_address(members[0].text):  # A card often has one link twice, on its picture and on its words.
+        members = list({member.text: member for member in members}.values())
     mark = (join or "; ").strip()
     texts = [member.text.strip(f"{mark} ") if mark in (",", ";") else member.text for member in members]
     *others, last = [text for text in texts if text] or [""]

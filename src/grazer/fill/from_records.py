@@ -23,6 +23,7 @@ MIN_USUAL_SHARE = 0.05
 ODD_PENALTY = 0.4
 # Doubt among the rules counts this many times more for a value that is shaped unlike the examples.
 ODD_DOUBT = 8
+GARBLED = "\N{REPLACEMENT CHARACTER}"
 
 _Field = tuple[str, int]
 """A site, and one of its extractors."""
@@ -65,14 +66,9 @@ class ReadColumn:
             each: Looks([text for text, _ in pairs[each]] or own) for each, own in texts.items()
         }
         self._untaught = {each for each in texts if not pairs[each]}
-        given = (
-            record.values[header]
-            for link, _ in examples
-            for record, _ in link.records
-            if header in record.values
-        )
-        self._measures = Measures(header, given)
-        self._holds_labels = any(is_label(text) for text, _ in anywhere)
+        given = [record for link, _ in examples for record, _ in link.records if header in record.values]
+        self._measures = Measures(header, (record.values[header] for record in given))
+        self._allowed = {sort for record in given for sort in _stand_ins(record, record.values[header])}
         self.sites = {site for site, _ in texts}
         self.by = Counter(record.values[header].by for record in records).most_common(1)[0][0]
 
@@ -116,8 +112,8 @@ class ReadColumn:
             value = record.values.get(self._column.header)
             if value is None or _is_among(value, rejected):
                 continue
-            if is_label(value.text) and not self._holds_labels and value.by != "user":
-                continue  # The field is empty, and this announces the next.
+            if value.by != "user" and not _stand_ins(record, value) <= self._allowed:
+                continue
             field = record.site, record.extractor
             stated = self._measures.stated(value) if field in self._untaught else value.text
             text = (
@@ -132,12 +128,20 @@ class ReadColumn:
         return offers, unfit
 
     def _confidence(self, value: FieldValue, field: _Field) -> float:
+        if GARBLED in value.text:
+            return 0
         if value.by == "user":
             return value.confidence
         texts = [value.text, *(each.text for each in value.members[:1])]
         unlike = min(map(self._examples[field].odd_shape, texts)) if value.by == "examples" else 0
         odd = min(map(self._looks[field].odd, texts))
         return float(value.confidence ** (1 + ODD_DOUBT * unlike) * (1 - ODD_PENALTY * odd))
+
+
+def _stand_ins(record: PageRecord, value: FieldValue) -> set[str]:
+    """What else a reading is, as happens where the field is empty: the next label, or the record's name."""
+    is_name = value.start < value.end and (value.start, value.end) == (record.name.start, record.name.end)
+    return {sort for sort, is_so in (("label", is_label(value.text)), ("name", is_name)) if is_so}
 
 
 def _is_among(value: FieldValue, texts: Sequence[str]) -> bool:
@@ -153,6 +157,8 @@ def _usual(texts: Sequence[str], examples: Sequence[str]) -> list[str]:
 
 def _doubt(outcome: CellVote, min_confidence: float) -> str:
     winner, rival = outcome.winner, outcome.rival
+    if GARBLED in winner.text:
+        return "the page declares another encoding than it has, so some letters are lost"
     if not winner.value.confidence:
         return "the site was redesigned, and this contradicts what its page said before"
     if rival and rival.record.site == winner.record.site:

@@ -35,6 +35,7 @@ MAX_CUTS = 20
 # Looking at more records for a label, or at more sightings of a value, changes nothing.
 MAX_SAMPLED = 3
 MAX_CHECKED = 60
+MAX_SPELLED = 30
 MAX_JOINED_WORDS = 30
 
 _POSITION = re.compile(r"\[(?!1\])(?:\d+|last\(\))]")
@@ -163,7 +164,7 @@ class Search:
         self._forms = forms_of([each.value for each in given])
         seen = [(each.region.tree, each.places[0]) for each in given if each.places[0].read == TEXT]
         self._endings = any_ending([tree.text[own.end : tree.span(own.node)[1]] for tree, own in seen])
-        self._trees = dict.fromkeys(region.tree for region in (*self._regions, *sample))
+        self._trees = dict.fromkeys(region.tree for region in (*self._regions, *sample[:MAX_SPELLED]))
         self._spellings = cache(self._spellings_of)
         self._most = 1
         self.is_plain = False
