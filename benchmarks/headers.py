@@ -222,7 +222,7 @@ def bounds(sign):
     if sign.startswith("cut "):
         # The scorer accepts many a list's first member, but a user wants all.
         return None, -3 if "lines" in sign else -1.5
-    if re.search("another (label|sense)|and more|^only names|but not|^no title", sign):
+    if re.search("another (label|sense)|^only names|but not|^no title", sign):
         return None, 0
     if re.search("the header|as elsewhere|'s .*sense|of the values|very |^named|too$|before more", sign):
         return 0, None

@@ -10,6 +10,7 @@ from grazer.extract.from_examples.lesson import Lesson
 from grazer.extract.from_headers import match_extractors
 from grazer.extract.from_headers.kinds import kind_of
 from grazer.extract.from_headers.meaning import meaning_of
+from grazer.extract.from_headers.site_fields import value_key
 from grazer.extract.records import read_records
 from grazer.pages.reading import read_page
 from grazer.records import Response
@@ -190,3 +191,15 @@ def test_the_encoder_reads_labels_in_another_language(fill, monkeypatch):
 )
 def test_a_header_says_what_kind_of_value_it_takes(header, text):
     assert meaning_of(header).kinds[0] == kind_of(text)
+
+
+def test_a_column_may_be_named_for_what_the_page_is_about(fill):
+    item = '<script type="application/ld+json">{"@type": "Product", "name": "Fine Sieve"}</script>'
+    body = "<p class=product-price>$18.50</p><ul><li>3 screens</li><li>Tin</li></ul>"
+    rows = [["Link", "Screens", "Product"], ["http://one.example/sieve.html"]]
+    assert fill({"one.example/sieve.html": page("Fine Sieve", body, item)}, rows).rows[0][2] == "Fine Sieve"
+
+
+def test_one_value_in_two_notations_is_one_answer():
+    assert value_key("1 hour 7 minutes") == value_key("PT67M") != value_key("7 minutes")
+    assert value_key("Apr 16, 2026, 14:04") == value_key("2026-04-16T14:04:00+05:30")

@@ -40,9 +40,8 @@ class Extents:
 
     def _of(self, at: int, spot: Spot, tree: Tree) -> dict[str, bool]:
         text, start, end = tree.text, spot.sighting.start, spot.sighting.end
-        shorter = [each for each in self._starting[at, start] if each.sighting.end < end]
-        longer = [each for each in self._starting[at, start] if each.sighting.end > end]
-        is_typed = bool(shorter or longer) and _is_typed(spot.text)
+        ends = {each.sighting.end for each in self._starting[at, start]}
+        is_typed = len(ends) > 1 and _is_typed(spot.text)
         is_list = tree.tag(spot.sighting.node) in LISTS
         # The classes of an element name all of its lines.
         first, last = tree.span(tree.parent(node) if (node := spot.sighting.node) >= TEXT else node)
@@ -51,9 +50,7 @@ class Extents:
         )
         is_at_comma = text[end : end + 2] in (", ", ",\n") or text[start - 2 : start] == ", "
         return {
-            "a typed value and more": not (is_typed or is_list)
-            and any(_is_typed(each.text) for each in shorter),
-            "a typed value before more": is_typed and bool(longer),
+            "a typed value before more": is_typed and max(ends) > end,
             "cut from the lines of its element": is_line and not _is_typed(spot.text),
             "cut at a comma": not is_typed and is_at_comma,
             "cut from a list": bool(spot.label) and _is_member(tree, spot),

@@ -31,7 +31,6 @@ def own_signs(fields: Sequence[SiteField], records: Sequence[Region]) -> dict[Si
         different = len({each.text for each in field.spots.values()})
         return {
             spot.origin: 1,
-            "bold": bool(marks & Mark.BOLD),
             "furniture": bool(marks & Mark.FURNITURE),
             "constant": (different == 1) * (1 - 1 / size),
             "constant, unlabelled": (different == 1 and not spot.is_marked) * (1 - 1 / size),

@@ -36,8 +36,11 @@ def portrait_of(fields: Sequence[SiteField], cells: Mapping[int, str]) -> Portra
     ]
     labels = (field.label for field in own if field.first.is_marked or len(field.spots) > 1)
     hooks = (name for field in own for name in " ".join(field.first.hooks[:1]).split())
+    # A heading that all the records have, or that the title does not start with, is a section's.
+    title = max((each for each in fields if each.is_heading), key=lambda each: each.in_title, default=None)
+    is_title = title in own and title is not None and len(title.texts) >= min(2, len(cells))
     return Portrait() + Portrait(
         tuple(cells.values()),
         tuple(filter(None, (*labels, *hooks))),
-        any(each.is_heading and not each.distance for each in own),
+        is_title,
     )

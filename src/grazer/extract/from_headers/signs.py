@@ -90,9 +90,6 @@ class ColumnSigns:
         signs["named, and constant"] = named * (len(field.texts) == 1) * (1 - 1 / len(field.spots))
         exact = by_words.get("label like the header", 0) ** 2
         signs["its very label, and shown"] = exact * field.is_shown
-        signs["another word for the header"] = (
-            bool(by_words) and field.is_labelled and self._meaning.synonymy(field.label) == 1
-        )
         signs["its very key"] = exact * (field.first.origin in ("schema", "meta"))
         signs["named, near"] = named * field.nearness
         signs["named in the schema"] = named * (field.first.origin in ("schema", "meta"))
