@@ -12,6 +12,7 @@ from pathlib import Path
 from shutil import copyfile, copytree
 
 from common import arguments, scratch
+from ranking import truth_of
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from grazer import KnowledgeBase
@@ -58,6 +59,7 @@ def measure(job: Path, work: Path) -> tuple[int, int, int, int]:
     """The cells filled at first, those that came back, those filled otherwise, and the changes reported.
 
     A cell is back if it has the very text. One that differs only in spacing or separators counts as neither.
+    One that was empty at first is judged by the job's truth.
     """
     kb, table = KnowledgeBase(work / "kb"), job / "table.csv"
     for site in (job / "sites").read_text().split():
@@ -81,10 +83,14 @@ def measure(job: Path, work: Path) -> tuple[int, int, int, int]:
     for page in (each for each in (work / "pages").rglob("*") if each.is_file()):
         page.write_text(redesigned(decode(page.read_bytes(), "text/html"), given), "utf-8")
     after = cells()
+    truth = truth_of(job)[1]
+    accepted = {
+        key: [before[key]] if key in before else truth.get(key[0], {}).get(key[1], []) for key in after
+    }
     wrong = [
-        (key, before.get(key), value)
+        (key, accepted[key], value)
         for key, value in after.items()
-        if not is_copy(before.get(key, ""), value)
+        if not any(is_copy(each, value) for each in accepted[key])
     ]
     changes = [each for each in kb.changes() if not is_touched(each.entity, each.old)]
     for each in (*wrong[:3], *changes[:3]):

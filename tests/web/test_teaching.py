@@ -137,9 +137,9 @@ def test_columns_are_taught_by_pointing_and_kept_through_a_refresh(tab, desk, co
     tab.get_by_role("button", name="Discard").click()
     expect(tab.locator(".worked th", has_text="Warden")).to_have_count(0)
 
-    tab.get_by_label("New column").fill("Year")
+    tab.get_by_label("New column").fill("Since")
     tab.keyboard.press("Enter")
-    expect(tab.locator("#prompt")).to_have_text("Year of Alder Point")
+    expect(tab.locator("#prompt")).to_have_text("Since of Alder Point")
     story = page_of(tab, "Alder Point").locator("p")
     box = story.evaluate("""p => {
         const range = new Range(), texts = document.createTreeWalker(p, NodeFilter.SHOW_TEXT);
@@ -149,7 +149,7 @@ def test_columns_are_taught_by_pointing_and_kept_through_a_refresh(tab, desk, co
         return {x: at.x - all.x + 12, y: at.y - all.y + 6};
     }""")
     story.dblclick(position=box)
-    expect(cell(tab, "Harrow Spit", "Year")).to_have_text("1925")
+    expect(cell(tab, "Harrow Spit", "Since")).to_have_text("1925")
 
     change_column(tab, "Name of the column", "Built")
     tab.keyboard.press("Enter")

@@ -51,6 +51,6 @@ def _name(file: Stored, known: Sequence[Stored], columns: Sequence[TableColumn])
     return name_entities(file.read(), StoredBlocks(known), columns)
 
 
-_SOW = Step("sown", 3, _sow, is_quick=True)
+_SOW = Step("sown", 4, _sow, is_quick=True)
 _GATHER = Step("known", 1, gather_members, parts=("blocks",))
 _NAME = Step("entities", 3, _name, parts=("cells",))

@@ -40,8 +40,11 @@ GLANCE = 12
 MAX_GROUPS = 12
 MAX_KEPT = 24
 MAX_RIVALS = 4
-MIN_RIVAL_WEIGHT = 0.02
+MIN_RIVAL_WEIGHT = 0.05
 MAX_LAYOUTS = 3
+# Sentences vary more than templates do. A sentence has this many words beside the value.
+PROSE_ACCURACY = 0.85
+PROSE_WORDS = 8
 
 _UNIONS: dict[Dialect, str] = {"css": ", ", "xpath": " | "}
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+")
@@ -203,6 +206,8 @@ def _trust(best: Group, field: Field) -> float:
         return 1
     if field.is_pointed_at:
         return accuracy
+    if best.candidates[0].cut.pattern and all(map(_is_in_prose, agreeing)):
+        accuracy *= PROSE_ACCURACY
     values = [each.value for each in agreeing]
     like = header_likeness(field.header, best.candidates)
     fields = _fields_like(agreeing[0])
@@ -211,6 +216,13 @@ def _trust(best: Group, field: Field) -> float:
     texts = [text_of(each) for each in best.on_sample if each]
     repeat = max(chance.repetition(texts), texts.count(mode(values)) / (len(texts) or 1))
     return accuracy * chance.trust(values, len(field.given), fields, like, repeat=repeat)
+
+
+def _is_in_prose(given: Given) -> bool:
+    texts = (given.region.tree.string(each.node) for each in given.places[:1])
+    return any(
+        text.endswith(".") and text.count(" ") > given.value.count(" ") + PROSE_WORDS for text in texts
+    )
 
 
 def _fields_like(given: Given) -> int:

@@ -116,7 +116,9 @@ def _citation(placed: Sequence[PlacedField], names: Container[str]) -> list[Find
 def _parts(whole: Finding, texts: Sequence[str]) -> Iterator[Finding]:
     """What bars or bullets part is several fields in their own right."""
     rule = whole.rule
-    if rule.all or whole.is_prose or whole.role == "address":
+    # A sentence may deny what a part of it says, so it is left to the parser.
+    are_sentences = 2 * sum(text.endswith(".") and text.count(" ") > 2 for text in texts) > len(texts)
+    if rule.all or whole.is_prose or are_sentences or whole.role == "address":
         return
 
     def cut_from(cut: str) -> dict[str, str]:

@@ -132,5 +132,5 @@ def _observe(
 
 
 _ASK = Step("asked_records", 1, _ask, parts=("records", "anchors"), is_quick=True)
-_LINK = Step("linked", 10, _link, parts=("decisions", "templates", "progress"))
+_LINK = Step("linked", 11, _link, parts=("decisions", "templates", "progress"))
 _OBSERVE = Step("observed", 4, _observe, parts=("readings",), is_quick=True)
