@@ -49,3 +49,10 @@ def test_a_thousands_comma_is_not_taken_for_the_list_separator():
 def test_a_site_without_examples_loses_no_unit_or_qualifier(header, given, text, cell):
     column = Column(header, 1, [], style_of(header, given))
     assert writer_for(column, [], [text], [(f"${each}", each) for each in given])(text) == cell
+
+
+def test_one_converted_example_does_not_restyle_dates_that_the_others_copy():
+    copied = ["2011-05-03", "June 4, 2012", "5 July 2013"]
+    column = Column("Date", 1, [], style_of("Date", [*copied, "2014-01-02"]))
+    pairs = [*zip(copied, copied, strict=True), ("January 2, 2014", "2014-01-02")]
+    assert writer_for(column, pairs, ["6 August 2014"])("6 August 2014") == "6 August 2014"

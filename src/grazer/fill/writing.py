@@ -44,8 +44,11 @@ def writer_for(
     if not converted or column.style.kind not in ("amount", "date"):
         return _copier(copies)
     # Examples from another source agree only roughly, and then show no more than the column's style.
-    rewrite = rewrite_of(column.header, [*copies, *converted], texts)
-    return rewrite or _styler(column.style, notation, converted, rounded=True)
+    if rewrite := rewrite_of(column.header, [*copies, *converted], texts):
+        return rewrite
+    styler = _styler(column.style, notation, converted, rounded=True)
+    spoiled = sum(not is_copy(cell, styler(text) or "") for text, cell in copies)
+    return _copier(copies) if spoiled > len(converted) else styler
 
 
 def _styler(style: Style, notation: Notation, pairs: Sequence[tuple[str, str]], *, rounded: bool) -> Writer:
