@@ -205,6 +205,15 @@ def test_a_longer_name_is_not_taken_where_its_added_words_tell_others_apart(othe
     assert filled_rows(pages, [("Name", "Price"), *known, ("Fone 15", "")])[-1][1] == price
 
 
+@pytest.mark.parametrize(("page", "price"), [("Case for Fone 15", ""), ("Fone 15 for students", "$9")])
+def test_something_for_a_thing_is_not_the_thing(page, price):
+    known = [("Lamp", "$11"), ("Desk", "$23"), ("Sofa", "$37")]
+    assert (
+        filled_rows(listing([*known, (page, "$9")]), [("Name", "Price"), *known, ("Fone 15", "")])[-1][1]
+        == price
+    )
+
+
 def test_another_edition_is_told_by_its_code():
     books = [(name, f"97801404491{at}6", f"${at + 11}.50") for at, name in enumerate(NAMES[:5])]
     rows = [("Title", "ISBN", "Price"), *books[:3], (NAMES[3], "9780199537822", "")]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from grazer.extract.records import PageRecord
@@ -19,6 +20,7 @@ DENIED = 0.45
 MAX_MORE_WORDS = 4
 MAX_CANDIDATES = 3
 
+_FOR = frozenset(words_of("for für pour para per voor för dla для"))
 _GAP = re.compile(r"(?<!\d) | (?!\d)")
 
 
@@ -113,7 +115,8 @@ class _Site:
                     and not any(_agreement(row, each).right for each in fitting)
                     and any(self._marks_a_variant(name, row.names[0]) for name in longer[at])
                 )
-                if len(names) == 1 and names <= free and not is_denied and not is_variant:
+                is_accessory = any(_is_for(name, row.names[0]) for name in names)
+                if len(names) == 1 and names <= free and not (is_denied or is_variant or is_accessory):
                     yield at, RowLink([(record, LONGER_NAME) for record in fitting])
                 elif near := [*longer[at], *self._stem(row.names[0])]:
                     yield at, RowLink(candidates=near)
@@ -174,6 +177,12 @@ class _Site:
         """The names that have all these words."""
         rarest = min((self._worded.get(word, []) for word in words), key=len, default=[])
         return [each for each in rarest if words <= set(words_of(each))]
+
+
+def _is_for(longer: str, name: str) -> bool:
+    """Whether the longer name is that of something for the thing, as "Case for Fone 15" is."""
+    words = words_of(longer)
+    return not _FOR.isdisjoint(takewhile(words_of(name)[0].__ne__, words))
 
 
 def _all_words(record: PageRecord) -> set[str]:
