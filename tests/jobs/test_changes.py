@@ -141,6 +141,20 @@ def test_an_edit_of_the_table_is_no_change_even_when_every_page_differs(watch):
     assert not watch.kb.changes()
 
 
+@pytest.mark.parametrize("pads_all", [False, True])
+def test_an_added_zero_is_a_change_unless_the_whole_column_got_one(watch, pads_all):
+    versions = [replace(each, built=f"{at + 1}.1") for at, each in enumerate(THINGS)]
+    watch.give(versions[:3])
+    watch.fill(pages(versions))
+    watch.fill(
+        pages(
+            replace(each, built=f"{each.built}0") if pads_all or each.name == "Eskeby" else each
+            for each in versions
+        )
+    )
+    assert brief(watch.kb.changes()) == ([] if pads_all else [("changed", "Eskeby", "Built", "5.1", "5.10")])
+
+
 def test_a_column_survives_a_change_of_all_its_values(watch):
     watch.fill(pages())
     for step in (100, 200):

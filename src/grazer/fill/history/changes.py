@@ -97,10 +97,13 @@ class _Comparison:
     def changed_cells(self, pairs: Sequence[_Pair]) -> Iterator[Change]:
         columns = _same_columns(pairs)
         steady = {header for header, earlier in columns.items() if _is_steady(pairs, earlier, header)}
+        places = {header: {_decimals(row.cells.get(header)) for _, row in pairs} for header in columns}
         for before, after in pairs:
             for header, earlier in columns.items():
                 old, new = before.cells.get(earlier), after.cells.get(header)
-                if not _differ(old, new):
+                # While the column still has numbers like 1.1, one that becomes 1.10 was not just padded.
+                is_renumbered = 0 < _decimals(old) < _decimals(new) and _decimals(old) in places[header]
+                if not (is_renumbered or _differ(old, new)):
                     continue
                 then = self._source(old, new, self._old, self._new) or self._old.archive.capture(
                     before.capture_id
@@ -283,6 +286,12 @@ def _differ(old: SeenCell | None, new: SeenCell | None) -> bool:
     if old.text == new.text or old.value == new.value or not (old.is_sure and new.is_sure):
         return False
     return not says_the_same(old.text, new.text)
+
+
+def _decimals(cell: SeenCell | None) -> int:
+    """The digits after the point of a cell that is surely a bare number."""
+    number = re.fullmatch(r"\d+\.(\d+)", cell.value) if cell and cell.is_sure else None
+    return len(number[1]) if number else 0
 
 
 def _page_name(row: SeenRow) -> str:
