@@ -312,3 +312,38 @@ def test_a_term_has_all_its_definitions():
         f"<dl><dt>Codes<dd>{own.replace('; ', '<dd>')}<dt>Soil<dd>clay</dl>" for own in lists
     )
     assert column_from(pages, lists, "Codes") == lists
+
+
+TREES = [[name, f"{10 + 3 * at} m", f"{1900 + 7 * at}"] for at, name in enumerate(NAMES[:8])]
+
+
+def all_trees(pages):
+    return filled_rows(pages, [("Name", "Height", "Planted"), *TREES[:3]], new_entities=True)
+
+
+def test_a_sentence_that_repeats_a_pages_values_does_not_make_the_page_a_list():
+    parts = ["wood", "bark", "leaves", "roots"]
+
+    def page(at, name, height, year):
+        note = f"{name} was planted in {year} and stands {height} tall." if at < 3 else "Nothing is known."
+        remarks = "".join(f"<p>Remark {each} on {parts[(at + each) % 4]}.</p>" for each in range(2 + at % 3))
+        facts = f"<h2>{name}</h2><div class=f><b>{height}</b> <i>{year}</i></div>"
+        return framed(f"{facts}<div class=n><p>{note}</p>{remarks}</div>", "Trees")
+
+    assert all_trees({f"/{at}": page(at, *tree) for at, tree in enumerate(TREES)}) == TREES
+
+
+def test_headings_that_differ_from_page_to_page_do_not_tell_kinds_apart():
+    topics = [
+        "Bark Roots Seeds",
+        "Bark Uses Pests",
+        "Myths Timber Sap",
+        "Range Soil Frost",
+        "Buds Fruit Shade",
+    ]
+    pages = detail_pages(
+        f"<p class=h>{height}</p><p class=y>{year}</p>"
+        + "".join(f"<h3>{topic}:</h3><p>Something on {topic} of it.</p>" for topic in own.split())
+        for (_, height, year), own in zip(TREES, topics, strict=False)
+    )
+    assert all_trees(pages) == TREES[:5]

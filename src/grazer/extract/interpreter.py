@@ -18,7 +18,7 @@ from grazer.records import LIKELY
 from grazer.values.copies import exact_key, is_address
 
 # Raise this with any change to what an extractor reads, so that stored records are made again.
-VERSION = 8
+VERSION = 9
 
 # A sound pattern takes microseconds. One that backtracks without end is stopped here.
 MAX_CUT_SECONDS = 0.25

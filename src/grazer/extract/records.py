@@ -58,7 +58,7 @@ class PageRecord(Struct, frozen=True, array_like=True, gc=False):
     name: FieldValue
     values: dict[str, FieldValue]
     labels: Sequence[str] = ()
-    """Of a whole page: its first few, which tell one kind of thing from another in one template."""
+    """Of a whole page: its first few, each after its tag and a space. They tell kinds of thing apart."""
 
 
 def records_on_pages(extractors: Sequence[Extractor], pages: Iterable[Page]) -> list[PageRecord]:
@@ -102,9 +102,9 @@ def _start(cuttings: Sequence[Cutting]) -> int:
 def _labels(page: Page) -> Iterator[str]:
     for block in page.blocks:
         if block.end - block.start <= MAX_LABEL_LENGTH and not block.marks & _NO_LABEL:
-            is_term = block.marks & Mark.BOLD and page.nodes and page.nodes[block.node].tag in ("dt", "th")
-            if is_term or is_label(page.text[block.start : block.end]):
-                yield page.text[block.start : block.end]
+            tag = page.nodes[block.node].tag if page.nodes else ""
+            if tag in ("dt", "th") or is_label(page.text[block.start : block.end]):
+                yield f"{tag} {page.text[block.start : block.end]}"
 
 
 def _value(cutting: Cutting, tree: Tree, is_doubted: bool = False) -> FieldValue:

@@ -13,6 +13,7 @@ from grazer.values.copies import is_copy, is_shortened
 from grazer.values.shapes import Looks
 
 MIN_FIT = 0.5
+CLOSE_FIT = 0.9
 # Things of one kind lack different fields. One with this share of the usual ones is as good as whole.
 WHOLE_SHARE = 0.4
 MAX_KNOWN = 200
@@ -57,14 +58,19 @@ def others_of_the_kind(
     return [
         own
         for own in things
-        if any(record.name.confidence >= LIKELY and record.extractor in telling for record in own)
-        and (fit := kind.fit(own)) >= MIN_FIT
+        if (fit := kind.fit(own)) >= MIN_FIT
+        and any(record.extractor in telling and _is_surely_named(record, fit) for record in own)
         and not (other and other.fit(own) > fit)
     ]
 
 
 def _name(record: PageRecord) -> str:
     return record.name.text
+
+
+def _is_surely_named(record: PageRecord, fit: float) -> bool:
+    """A record that is just like the rows' has a name, so rules that find none for it have no say."""
+    return record.name.confidence >= LIKELY or (fit >= CLOSE_FIT and not record.name.rival)
 
 
 def _is_teaser(records: Sequence[PageRecord], pages: Sequence[PageRecord]) -> bool:
@@ -102,9 +108,10 @@ class _Kind:
         self._looks = {c: Looks([r.values[c].text for r in known if c in r.values]) for c in having}
         pages = [set(record.labels) for record in known if not record.is_listed]
         self._any_label = set[str]().union(*pages)
-        self._usual_labels = {
-            each for each in self._any_label if 2 * sum(each in p for p in pages) > len(pages)
-        }
+        counts = Counter(label for own in pages for label in own)
+        usual = {each for each, count in counts.items() if 2 * count > len(pages)}
+        # Where the known pages share few of their labels, those are content and say nothing of the kind.
+        self._usual_labels = usual if 2 * sum(counts[each] for each in usual) > counts.total() else set()
 
     def fit(self, records: Sequence[PageRecord]) -> float:
         """From 0 to 1, for the records of one thing."""
@@ -119,7 +126,12 @@ class _Kind:
         return sum(self._shares[column] * fit for column, fit in fits.items()) / max(share, WHOLE_SHARE)
 
     def _is_labelled_otherwise(self, record: PageRecord) -> bool:
-        """Whether its page lacks most of the usual labels, and most of its own are new."""
-        own = set(record.labels)
-        lacks_most = 2 * len(own & self._usual_labels) < len(self._usual_labels)
-        return lacks_most and 2 * len(own - self._any_label) > len(own)
+        """Whether its page lacks most of the usual labels, and mostly has new ones in their markup."""
+        lacking = self._usual_labels - set(record.labels)
+        tags = {_tag(each) for each in lacking}
+        own = {each for each in record.labels if _tag(each) in tags}
+        return 2 * len(lacking) > len(self._usual_labels) and 2 * len(own - self._any_label) > len(own)
+
+
+def _tag(label: str) -> str:
+    return label.partition(" ")[0]

@@ -29,6 +29,8 @@ FIXED_POSITION = 3
 # A name that is on one page more often than this is looked at only in its first places.
 MAX_NAME_SIGHTINGS = 20
 
+_BESIDE = Mark.LINK | Mark.FURNITURE
+
 
 @dataclass(frozen=True, slots=True)
 class View:
@@ -52,7 +54,7 @@ class _Mention:
     sighting: Sighting
 
     def given(self, region: Region) -> Given:
-        return Given(self.name, region, self.finder, is_name=True)
+        return Given(self.name, region, self.finder, is_name=True, others=(*self.example.cells.values(),))
 
     def cells(self) -> list[Sequence[Sighting]]:
         return [self.finder.sightings(cell) for cell in self.example.cells.values()]
@@ -87,7 +89,7 @@ def views_of(
         for each in lists
         if each.cells >= len(each.examples) and not lesson.by_address
         for example, given in each.examples
-        if copy_key(given.value) not in copy_key(given.region.tree.page.title)
+        if not _is_named_outside(given)
     }
 
     def is_free(mention: _Mention) -> bool:
@@ -113,6 +115,16 @@ def views_of(
             yield View(each.examples, [record for finder in finders for record in each.records(finder.tree)])
 
 
+def _is_named_outside(given: Given) -> bool:
+    """Whether the page's title has the name, or the page has it alone and the record only in a text."""
+    tree = given.region.tree
+    whole = [each for each in given.finder.copies(given.value) if each.is_whole and each.read == TEXT]
+    shown = [each for each in whole if not tree.blocks[tree.block_at(each.start)].marks & _BESIDE]
+    return copy_key(given.value) in copy_key(tree.page.title) or bool(
+        shown and not inside(given.region, whole)
+    )
+
+
 def _mentions(example: Example, finders: Sequence[Finder]) -> Iterator[_Mention]:
     for finder in finders:
         for name in example.names:
@@ -132,7 +144,7 @@ def _home(mentions: Iterable[_Mention], by_address: bool) -> _Mention | None:
         share = (end - start) / len(tree.string(node))
         if tree.tag(node) == "title" or any(tree.tag(each) == "h1" for each in tree.lineage(node)):
             return 2 + share + is_whole
-        return 0 if marks & (Mark.LINK | Mark.FURNITURE) else share * (2 if marks & Mark.HEADING else 1)
+        return 0 if marks & _BESIDE else share * (2 if marks & Mark.HEADING else 1)
 
     scores = [
         (own + 3 * fmean(map(bool, each.cells())), each) for each in mentions if (own := prominence(each)) > 0
