@@ -105,3 +105,14 @@ def test_a_value_with_lost_letters_stays_out():
     keepers = [each.replace("Gorse", "G\N{REPLACEMENT CHARACTER}rse") for each in KEEPERS]
     found = column_from(detail_pages(f"<p><b>Keeper:</b> {each}" for each in keepers), keepers)
     assert found == [each * ("Gorse" not in each) for each in KEEPERS]
+
+
+def test_a_record_that_lacks_a_field_does_not_give_a_part_of_another():
+    firms = ["Northwind Traders", "Contoso Works", "Fabrikam Labs", "Tailspin Toys", "", "Wingtip Mills"]
+    days = [f"{at + 3} May ({'MTWTFS'[at]})" for at in range(6)]
+    pages = detail_pages(
+        f"<p>Speaker {at}{f' ({firm})' * bool(firm)}</p>{'<p>Tutorial</p>' * (at % 2)}<p>{day}</p>"
+        for at, (firm, day) in enumerate(zip(firms, days, strict=True))
+    )
+    rows = [*zip(NAMES[:3], firms, days, strict=False), *((name, "", "") for name in NAMES[3:6])]
+    assert [row[1] for row in filled_rows(pages, [("Name", "Firm", "Day"), *rows])] == firms

@@ -69,6 +69,9 @@ class ReadColumn:
         given = [record for link, _ in examples for record, _ in link.records if header in record.values]
         self._measures = Measures(header, (record.values[header] for record in given))
         self._allowed = {sort for record in given for sort in _stand_ins(record, record.values[header])}
+        self._apart = {other for record in given for other in record.values} - {
+            other for record in given for other in _sharing(record, record.values[header])
+        }
         self.sites = {site for site, _ in texts}
         self.by = Counter(record.values[header].by for record in records).most_common(1)[0][0]
 
@@ -115,6 +118,8 @@ class ReadColumn:
             if value.by != "user" and not _stand_ins(record, value) <= self._allowed:
                 continue
             field = record.site, record.extractor
+            if value.by == "examples" and self._is_anothers(record, value):
+                continue
             stated = self._measures.stated(value) if field in self._untaught else value.text
             text = (
                 stated and self._writers[field](stated)
@@ -126,6 +131,11 @@ class ReadColumn:
             confidence = likelihood * self._confidence(value, field)
             (unfit if text is None else offers).append(Offer(text or value.text, confidence, record, value))
         return offers, unfit
+
+    def _is_anothers(self, record: PageRecord, value: FieldValue) -> bool:
+        """Whether it stands in another column's place, as no example does, and looks unlike them too."""
+        is_stray = not self._apart.isdisjoint(_sharing(record, value))
+        return is_stray and self._examples[record.site, record.extractor].odd(value.text) > 0
 
     def _confidence(self, value: FieldValue, field: _Field) -> float:
         if GARBLED in value.text:
@@ -142,6 +152,15 @@ def _stand_ins(record: PageRecord, value: FieldValue) -> set[str]:
     """What else a reading is, as happens where the field is empty: the next label, or the record's name."""
     is_name = value.start < value.end and (value.start, value.end) == (record.name.start, record.name.end)
     return {sort for sort, is_so in (("label", is_label(value.text)), ("name", is_name)) if is_so}
+
+
+def _sharing(record: PageRecord, value: FieldValue) -> set[str]:
+    """The columns whose value has some of the same text on the page."""
+    return {
+        column
+        for column, other in record.values.items()
+        if max(value.start, other.start) < min(value.end, other.end)
+    }
 
 
 def _is_among(value: FieldValue, texts: Sequence[str]) -> bool:
