@@ -116,3 +116,21 @@ def test_a_record_that_lacks_a_field_does_not_give_a_part_of_another():
     )
     rows = [*zip(NAMES[:3], firms, days, strict=False), *((name, "", "") for name in NAMES[3:6])]
     assert [row[1] for row in filled_rows(pages, [("Name", "Firm", "Day"), *rows])] == firms
+
+
+def test_numbers_under_the_headers_label_may_be_shorter_than_the_examples():
+    numbers = ["33", "29", "14", "4", "15", "35", "16", "20", "9", "17", "25", "11"]
+    pages = detail_pages(
+        f"<p>Annual Rings: {each}<br>Group: {at + 10}</p>" for at, each in enumerate(numbers)
+    )
+    assert column_from(pages, numbers, "Annual rings") == numbers
+
+
+def test_one_rule_for_all_the_examples_goes_before_two_layouts():
+    topics = [f"Growing {name}s" for name in reversed(NAMES)]
+    film = "<div class=film><a class=video href=/film>{} - Ann</a></div>"
+    pages = detail_pages(
+        f"<h2>H{at}: {topic}</h2>{film.format(topic + ' part one' * (at > 2)) * (at != 1)}"
+        for at, topic in enumerate(topics)
+    )
+    assert column_from(pages, topics) == topics

@@ -25,7 +25,7 @@ from grazer.records import Page
 from grazer.values.copies import copy_key
 
 # Raise this with any change to what is learned, so that stored extractors are made again.
-VERSION = 8
+VERSION = 9
 
 # The records that choose among the rules, and the examples that test them.
 MAX_SAMPLE = 120

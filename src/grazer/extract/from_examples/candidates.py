@@ -218,8 +218,8 @@ class Search:
                 for (cut, every), hits in self._hits[texts].items()
             ]
             plainest = _varied(sorted(places, key=lambda place: self._effort(place[0])))
-            for hits, _, cut, every in sorted(fitting)[:MAX_CUTS]:
-                if -hits >= self._enough:
+            for at, (hits, _, cut, every) in enumerate(sorted(fitting)):
+                if -hits >= self._enough and (at < MAX_CUTS or likeness(self._header, cut.words) == 1):
                     count = MAX_ALIKE_CUT if cut.pattern else MAX_ALIKE
                     found += [CandidateRule(locator, read, cut, every) for locator, read in plainest[:count]]
         return found

@@ -74,6 +74,9 @@ def learn_field(field: Field) -> tuple[FieldRule, ...]:
     while field.given and len(layouts) < MAX_LAYOUTS and (groups := groups_for(field)):
         weights = probabilities(signs_of(groups, field.header, field.given, field.sample, field.names))
         ranked = sorted(zip(weights, groups, strict=True), key=lambda each: -each[0])
+        # Two layouts are assumed only where no likely rule gives all the examples.
+        if not layouts and any(weight >= MIN_RIVAL_WEIGHT and all(each.hits) for weight, each in ranked):
+            ranked = [(weight, each) for weight, each in ranked if all(each.on_examples)]
         best = ranked[0][1]
         # Among many examples, some pattern fits any one or two.
         if 2 * MAX_LAYOUTS * sum(best.hits) < examples and (not layouts or best.candidates[0].cut.pattern):
