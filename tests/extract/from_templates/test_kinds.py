@@ -195,3 +195,15 @@ def test_records_are_found_however_they_are_set(body):
 def test_a_line_is_split_at_the_words_and_signs_that_all_records_have():
     _, rows = table(one_page(each("<div><h3>{0.name}</h3><p>{0.keeper} at {0.code} ({0.coast})</div>")))
     assert all({x.keeper, x.code, x.coast} <= set(rows[x.name].values()) for x in LIGHTS)
+
+
+def test_equally_many_tags_on_every_card_are_one_column():
+    tags = ["stone", "white", "round", "manned", "listed"]
+    cards = "".join(
+        f"<div class=card><h3>{light.name}</h3><p class=keeper>{light.keeper}</p><div class=tags>"
+        + "".join(f"<p class=tag>{tags[(at + step) % 5]}</p>" for step in range(3))
+        + "</div></div>"
+        for at, light in enumerate(LIGHTS)
+    )
+    _, rows = table(one_page(cards))
+    assert set(rows["Arvik"].values()) == {LIGHTS[0].keeper, "stone; white; round"}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
@@ -151,25 +151,44 @@ def _paths(sample: Sample) -> dict[int, _Path]:
 def _repeated(sample: Sample, totals: Counter[int]) -> tuple[dict[int, bool], set[int]]:
     """The slots that come several times in one parent, each with whether it is a list; and those of others.
 
-    Where most parents have equally many, each position is a field of its own.
+    Where most parents have equally many, each position is a field of its own, unless the values wander.
     """
     sizes: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for record, slots in zip(sample.records, sample.slot_of, strict=True):
         nodes = record.tree.nodes
         for (_, slot), size in Counter((nodes[node].parent, slot) for node, slot in slots.items()).items():
             sizes[slot][size] += 1
-    repeated = {}
+    repeated, long_runs = {}, set()
     for slot, counts in sizes.items():
         if counts[1] < NEARLY_ALL * counts.total():
             size, parents = counts.most_common(1)[0]
             is_steady = 1 < size <= MAX_POSITIONS and 2 * parents >= counts.total()
-            repeated[slot] = not is_steady and sample.slots[slot].tag not in ("td", "th")
+            is_cell = sample.slots[slot].tag in ("td", "th")
+            repeated[slot] = not (is_steady or is_cell)
+            if is_steady and size > 2 and not is_cell:
+                long_runs.add(slot)
+    repeated |= dict.fromkeys(_wandering(sample, long_runs), True)
     parts: Counter[int] = Counter()
     for slot in sample.texts:
         for above in sample.lineage(slot)[1:] if len(sample.texts[slot]) > 2 else ():
             parts[above] += above in repeated and sizes[slot].total() >= NEARLY_ALL * totals[above]
     many = (slot for slot in repeated if median(sizes[slot].elements()) >= MIN_OTHERS)
     return repeated, {slot for slot in many if parts[slot] > 1}
+
+
+def _wandering(sample: Sample, candidates: Set[int]) -> set[int]:
+    """Those of the slots whose words come at any position among their siblings, as tags do."""
+    ranks: defaultdict[tuple[int, str], Counter[int]] = defaultdict(Counter)
+    for record, slots in zip(sample.records, sample.slot_of, strict=True):
+        for node, slot in slots.items():
+            if slot in candidates and (text := record.tree.string(node).strip(" ,;"))[:1].isalpha():
+                ranks[slot, text][record.tree.rank(node)] += 1
+    again, moved = Counter[int](), Counter[int]()
+    for (slot, _), counts in ranks.items():
+        if counts.total() > 1:
+            again[slot] += counts.total()
+            moved[slot] += counts.total() - max(counts.values())
+    return {slot for slot, count in again.items() if 2 * moved[slot] > count >= sample.size}
 
 
 def _spots(

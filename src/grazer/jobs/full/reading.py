@@ -21,7 +21,7 @@ from grazer.store.results import Stored
 from grazer.text.digests import digest
 
 # Raise this with any change to extract/from_templates or extract/pairs.
-VERSION = 17
+VERSION = 18
 
 STRUCTURE = ("blocks", "nodes", "data")
 
