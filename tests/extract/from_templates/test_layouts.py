@@ -199,3 +199,15 @@ def test_any_markup_gives_values_that_are_spans_of_one_line(parts, in_table):
                 assert 0 <= value.start < value.end <= len(pages[0].text)
                 assert value.field
                 assert value.kind == "data" or (text == text.strip() and "\n" not in text)
+
+
+def test_a_sentence_in_which_only_the_pages_name_changes_is_no_field():
+    def page(light):
+        return document(
+            light.name,
+            f"<h1>Visiting {light.name}</h1><section><h2>Keeper</h2><p>{light.keeper}</p></section>"
+            f"<section><h2>Height</h2><p>{light.height}</p></section>"
+            f"<section><h2>Book now</h2><p>Plan your trip to {light.name} with us.</p></section>",
+        )
+
+    assert read_among(page).keys() == {"Keeper", "Height"}

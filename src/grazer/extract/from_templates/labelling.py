@@ -11,6 +11,7 @@ from grazer.extract.language import LabelRule, Pairs
 from grazer.extract.pairs import LabelledValue, pairs_in
 from grazer.extract.tree import Tree
 from grazer.records import Mark
+from grazer.text.normal import normal
 
 # A label that comes back with other values on this share of its records heads reviews, photos or offers.
 MAX_REPEATING = 0.3
@@ -193,7 +194,7 @@ def _survey(sample: Sample, found: Sequence[Sequence[LabelledValue]]) -> dict[_K
         headings = {tree.string(node).casefold() for node in tree.tagged("h1")}
         for key, pair in {keys[pair]: pair for pair in reversed(pairs) if pair.spans}.items():
             links = sum(_marks(tree, start) & Mark.LINK for start, _ in pair.spans)
-            seen[key].values[texts[pair]] += 1
+            seen[key].values[_unnamed(texts[pair], headings) if pair.section else texts[pair]] += 1
             seen[key].shapes.add(
                 sample.shape(slots.get(tree.blocks[tree.block_at(pair.spans[0][0])].node, -1))
             )
@@ -203,6 +204,14 @@ def _survey(sample: Sample, found: Sequence[Sequence[LabelledValue]]) -> dict[_K
         for key in _repeating(tree, keys, texts):
             seen[key].repeats += 1
     return seen
+
+
+def _unnamed(text: str, headings: Collection[str]) -> str:
+    """Running text less the words of the page's name, since "Plan your trip to Fiji." is on every page."""
+    if ". " not in f"{text} " or any(map(str.isdigit, text)):
+        return text
+    named = set(normal(" ".join(headings)).split())
+    return " ".join(word for word in normal(text).split() if word not in named)
 
 
 def _repeating(
