@@ -2,6 +2,8 @@
 
 from support.filling import NAMES, column_from, detail_pages, filled_rows, framed
 
+from grazer.extract.language import Extractor, FieldRule, Rule
+
 DAYS = [f"{at + 3} May {2001 + at}" for at in range(12)]
 CODES = [f"K{4711 + 37 * at}" for at in range(12)]
 KEEPERS = [f"Ann {name}by" for name in reversed(NAMES)]
@@ -134,3 +136,35 @@ def test_one_rule_for_all_the_examples_goes_before_two_layouts():
         for at, topic in enumerate(topics)
     )
     assert column_from(pages, topics) == topics
+
+
+def test_a_count_in_brackets_has_any_length():
+    counts = [str(131 * at + 27) * (at < 3 or at % 3 > 0) for at in range(12)]
+    names = [
+        name if count else f"{name} {210 + at}"
+        for at, (name, count) in enumerate(zip(NAMES, counts, strict=True))
+    ]
+    cards = "".join(
+        f"<li><div class=info>{f'<p>({count})</p>' * bool(count)}<a href=/{at}>{name}</a></div>"
+        for at, (name, count) in enumerate(zip(names, counts, strict=True))
+    )
+    assert column_from({"/trees.html": framed(f"<ul>{cards}</ul>")}, counts, names=names) == counts
+
+
+def test_a_badge_under_a_name_in_its_cell_is_no_part_of_it():
+    badge = "<div class=tag>NC</div>"
+    rows = "".join(
+        f"<tr><td><a class=symbol href=/{at}>{name}</a>{badge * (at > 2 and at % 2)}<td>{code}"
+        for at, (name, code) in enumerate(zip(NAMES, CODES, strict=True))
+    )
+    pages = {"/all.html": framed(f"<table><tr><th>Name<th>Code{rows}</table>")}
+    assert [row[0] for row in found_rows(pages, "Code", NAMES, CODES)] == NAMES
+
+
+def test_a_number_is_not_cut_from_the_name_where_no_example_is():
+    first_number = FieldRule(Rule("css", "main", cut=r"(\d+)"), by="examples")
+    extractor = Extractor("*", {"Name": (FieldRule(Rule("css", "h1")),), "Votes": (first_number,)})
+    rows = [("Alder", "127"), ("Birch", "158"), ("Cedar", "189"), ("Fir", "220"), ("Ivy 360", "")]
+    pages = {f"/{name}": framed(f"<p>{votes}</p><h1>{name}</h1>") for name, votes in rows}
+    table = [("Name", "Votes"), *rows[:3], ("Fir", ""), rows[4]]
+    assert [row[1] for row in filled_rows(pages, table, pinned=[extractor])[3:]] == ["220", ""]

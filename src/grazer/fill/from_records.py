@@ -150,8 +150,15 @@ class ReadColumn:
 
 def _stand_ins(record: PageRecord, value: FieldValue) -> set[str]:
     """What else a reading is, as happens where the field is empty: the next label, or the record's name."""
-    is_name = value.start < value.end and (value.start, value.end) == (record.name.start, record.name.end)
-    return {sort for sort, is_so in (("label", is_label(value.text)), ("name", is_name)) if is_so}
+    name = record.name
+    is_in_name = name.start <= value.start < value.end <= name.end
+    is_name = is_in_name and (value.start, value.end) == (name.start, name.end)
+    sorts = {
+        "label": is_label(value.text),
+        "name": is_name,
+        "part of the name": is_in_name and not is_name and value.by == "examples",
+    }
+    return {sort for sort, is_so in sorts.items() if is_so}
 
 
 def _sharing(record: PageRecord, value: FieldValue) -> set[str]:

@@ -35,6 +35,9 @@ class Cut(NamedTuple):
     is_counted: bool = False
 
 
+FIRST_LINE = Cut(r"^([^\n]+)")
+
+
 def forms_of(values: Sequence[str]) -> list[str]:
     """Patterns that most of the values match whole, from the strictest to the loosest."""
     short = [value for value in values if len(_TOKEN.findall(value)) <= MAX_FORM_TOKENS]

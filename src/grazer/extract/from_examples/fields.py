@@ -19,7 +19,7 @@ from grazer.extract.from_examples.candidates import (
     text_of,
     varied,
 )
-from grazer.extract.from_examples.cuts import Cut
+from grazer.extract.from_examples.cuts import FIRST_LINE, Cut
 from grazer.extract.from_examples.locators import Locator
 from grazer.extract.from_examples.ranking import probabilities
 from grazer.extract.from_examples.sightings import is_conversion
@@ -127,9 +127,14 @@ def _groups(field: Field, fits: Callable[[str, str], bool]) -> list[Group]:
         search.add(source)
         if search.is_plain:
             break
+    candidates = search.candidates()
+    if field.names is not None:
+        # In other rows, the name's cell may have a badge or a remark on a further line.
+        cells = [each for each in candidates if each.locator.kind == "column" and not each.cut.pattern]
+        candidates += [dataclasses.replace(each, cut=FIRST_LINE) for each in cells if not each.all]
     # A first look at a few records spares reading all of them with rules that are plainly wrong.
     glance = dataclasses.replace(field, sample=field.sample[:: 1 + len(field.sample) // GLANCE])
-    groups = [_group(rules, glance, fits) for rules in _alike(search.candidates(), glance)]
+    groups = [_group(rules, glance, fits) for rules in _alike(candidates, glance)]
     groups = [group for group in groups if any(group.hits)]
     if len(field.sample) == len(glance.sample) or not groups:
         return groups

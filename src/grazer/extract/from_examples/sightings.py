@@ -150,6 +150,8 @@ class Finder:
 
 def is_conversion(cell: str, text: str) -> bool:
     """Whether both are the same amount or date. The text may add a remark, but no further value."""
+    if text == f"({cell})":  # A cut takes the brackets off, also where what is in them reads as no amount.
+        return False
     given = _typed(cell)
     if given is None or not _may_be_typed(text) or _FURTHER.search(text) or (found := _typed(text)) is None:
         return False

@@ -225,6 +225,7 @@ def _oddities(group: Group, given: Sequence[Given], sample: Sequence[Region]) ->
     looks = Looks([member.text for _, reading in hit for member in reading])
     settings = [_setting(each.region, reading) for each, reading in hit]
     usual = [(at, seen[0]) for at, seen in enumerate(zip(*settings, strict=True)) if len(set(seen)) == 1]
+    are_single = all(len(reading) == 1 for _, reading in hit)
     found = []
     for region, reading in zip(sample, group.on_sample, strict=True):
         odd: dict[str, float] = {}
@@ -234,6 +235,7 @@ def _oddities(group: Group, given: Sequence[Given], sample: Sequence[Region]) ->
             odd["shape"] = max(looks.odd_shape(member.text) for member in reading)
             odd["length"] = max(looks.odd_length(member.text) for member in reading)
             odd["members"] = _is_scattered(region, reading)
+            odd["additions"] = are_single and _is_mixed(region, reading)
             odd["wording"] = odd.get("markup", 0) and all(
                 _says(each.region, reading[-1].text) for each, _ in hit
             )
@@ -263,9 +265,12 @@ def _setting(region: Region, reading: Reading) -> _Setting:
 
 def _is_list(region: Region, reading: Reading, odd: Mapping[str, float]) -> bool:
     """Whether it has several members that stand together, in one markup, and each look like an example."""
-    if len(reading) < 2 or odd["members"] or odd["shape"]:
-        return False
-    return len({_setting(region, (member,)).markup for member in reading}) == 1
+    return len(reading) > 1 and not (odd["members"] or odd["shape"] or _is_mixed(region, reading))
+
+
+def _is_mixed(region: Region, reading: Reading) -> bool:
+    """Whether its members are in different markup, as a name and the badge under it are."""
+    return len(reading) > 1 and len({_setting(region, (member,)).markup for member in reading}) > 1
 
 
 def _is_scattered(region: Region, reading: Reading) -> bool:
