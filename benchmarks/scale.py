@@ -122,6 +122,7 @@ def cluster(workers: int) -> Iterator[tuple[str, dict[str, psutil.Popen]]]:
                 env=os.environ | ONE_THREAD | QUIET,
                 start_new_session=True,
             )
+            stack.callback(started[name].wait)  # Or the next timed command is charged with its CPU time.
             stack.callback(started[name].kill)
         with Client(address, timeout=120) as client:
             client.wait_for_workers(workers)
