@@ -113,29 +113,34 @@ class ReadColumn:
         lacking = [record for record, _ in link.records if self._column.header not in record.values]
         for record, likelihood in link.records:
             value = record.values.get(self._column.header)
-            if value is None or _is_among(value, rejected):
-                continue
-            if value.by != "user" and not _stand_ins(record, value) <= self._allowed:
+            if value is None or _is_among(value, rejected) or self._is_stand_in(record, value):
                 continue
             field = record.site, record.extractor
-            if value.by == "examples" and self._is_anothers(record, value):
-                continue
-            stated = self._measures.stated(value) if field in self._untaught else value.text
-            text = (
-                stated and self._writers[field](stated)
-                if is_of_year(value, self._column.style.notation.year)
-                else None
-            )
+            text = self._written(value, field)
             if any(are_namesakes(record, other) for other in lacking):
                 likelihood = min(likelihood, DENIED)
             confidence = likelihood * self._confidence(value, field)
             (unfit if text is None else offers).append(Offer(text or value.text, confidence, record, value))
         return offers, unfit
 
-    def _is_anothers(self, record: PageRecord, value: FieldValue) -> bool:
-        """Whether it stands in another column's place, as no example does, and looks unlike them too."""
-        is_stray = not self._apart.isdisjoint(_sharing(record, value))
-        return is_stray and self._examples[record.site, record.extractor].odd(value.text) > 0
+    def _is_stand_in(self, record: PageRecord, value: FieldValue) -> bool:
+        """Whether it is a label, the name or an odd piece of another column, as no example is."""
+        if value.by == "user":
+            return False
+        if not _stand_ins(record, value) <= self._allowed:
+            return True
+        return (
+            value.by == "examples"
+            and not self._apart.isdisjoint(_sharing(record, value))
+            and self._examples[record.site, record.extractor].odd(value.text) > 0
+        )
+
+    def _written(self, value: FieldValue, field: _Field) -> str | None:
+        """None if it does not fit the column's type, unit or year."""
+        if not is_of_year(value, self._column.style.notation.year):
+            return None
+        stated = self._measures.stated(value) if field in self._untaught else value.text
+        return stated and self._writers[field](stated)
 
     def _confidence(self, value: FieldValue, field: _Field) -> float:
         if GARBLED in value.text:
@@ -150,15 +155,13 @@ class ReadColumn:
 
 def _stand_ins(record: PageRecord, value: FieldValue) -> set[str]:
     """What else a reading is, as happens where the field is empty: the next label, or the record's name."""
-    name = record.name
-    is_in_name = name.start <= value.start < value.end <= name.end
-    is_name = is_in_name and (value.start, value.end) == (name.start, name.end)
-    sorts = {
-        "label": is_label(value.text),
-        "name": is_name,
-        "part of the name": is_in_name and not is_name and value.by == "examples",
-    }
-    return {sort for sort, is_so in sorts.items() if is_so}
+    name, sorts = record.name, {"label"} if is_label(value.text) else set()
+    if name.start <= value.start < value.end <= name.end:
+        if (value.start, value.end) == (name.start, name.end):
+            sorts.add("name")
+        elif value.by == "examples":
+            sorts.add("part of the name")
+    return sorts
 
 
 def _sharing(record: PageRecord, value: FieldValue) -> set[str]:

@@ -73,8 +73,10 @@ def _weight(offer: Offer) -> float:
 
 def _same(one: Offer, other: Offer) -> bool:
     """Within a site, two numbers that differ at all are two claims. So are prices, and bare digits."""
+    if is_copy(one.text, other.text):
+        return True
     if one.record.site == other.record.site:
-        return is_copy(one.text, other.text)
+        return False
     are_bare = one.value.text.isdigit() and other.value.text.isdigit()
     ours, theirs = parse(one.text), parse(other.text)
-    return is_copy(one.text, other.text) or agree(ours, theirs, roughly=not are_bare and ours.type != "money")
+    return agree(ours, theirs, roughly=not are_bare and ours.type != "money")

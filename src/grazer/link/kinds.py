@@ -58,8 +58,9 @@ def others_of_the_kind(
     return [
         own
         for own in things
-        if (fit := kind.fit(own)) >= MIN_FIT
-        and any(record.extractor in telling and _is_surely_named(record, fit) for record in own)
+        if (told := [record for record in own if record.extractor in telling])
+        and (fit := kind.fit(own)) >= MIN_FIT
+        and any(_is_surely_named(record, fit) for record in told)
         and not (other and other.fit(own) > fit)
     ]
 
@@ -107,8 +108,8 @@ class _Kind:
         self._shares = {column: count / having.total() for column, count in having.items()}
         self._looks = {c: Looks([r.values[c].text for r in known if c in r.values]) for c in having}
         pages = [set(record.labels) for record in known if not record.is_listed]
-        self._any_label = set[str]().union(*pages)
         counts = Counter(label for own in pages for label in own)
+        self._any_label = set(counts)
         usual = {each for each, count in counts.items() if 2 * count > len(pages)}
         # Where the known pages share few of their labels, those are content and say nothing of the kind.
         self._usual_labels = usual if 2 * sum(counts[each] for each in usual) > counts.total() else set()

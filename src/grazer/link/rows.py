@@ -181,8 +181,8 @@ class _Site:
 
 def _is_for(longer: str, name: str) -> bool:
     """Whether the longer name is that of something for the thing, as "Case for Fone 15" is."""
-    words = words_of(longer)
-    return not _FOR.isdisjoint(takewhile(words_of(name)[0].__ne__, words))
+    first = words_of(name)[0]
+    return not _FOR.isdisjoint(takewhile(lambda word: word != first, words_of(longer)))
 
 
 def _all_words(record: PageRecord) -> set[str]:

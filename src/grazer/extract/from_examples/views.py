@@ -118,11 +118,11 @@ def views_of(
 def _is_named_outside(given: Given) -> bool:
     """Whether the page's title has the name, or the page has it alone and the record only in a text."""
     tree = given.region.tree
+    if copy_key(given.value) in copy_key(tree.page.title):
+        return True
     whole = [each for each in given.finder.copies(given.value) if each.is_whole and each.read == TEXT]
-    shown = [each for each in whole if not tree.blocks[tree.block_at(each.start)].marks & _BESIDE]
-    return copy_key(given.value) in copy_key(tree.page.title) or bool(
-        shown and not inside(given.region, whole)
-    )
+    is_shown = any(not tree.blocks[tree.block_at(each.start)].marks & _BESIDE for each in whole)
+    return is_shown and not inside(given.region, whole)
 
 
 def _mentions(example: Example, finders: Sequence[Finder]) -> Iterator[_Mention]:

@@ -102,7 +102,8 @@ class _Comparison:
             for header, earlier in columns.items():
                 old, new = before.cells.get(earlier), after.cells.get(header)
                 # While the column still has numbers like 1.1, one that becomes 1.10 was not just padded.
-                is_renumbered = 0 < _decimals(old) < _decimals(new) and _decimals(old) in places[header]
+                decimals = _decimals(old)
+                is_renumbered = 0 < decimals < _decimals(new) and decimals in places[header]
                 if not (is_renumbered or _differ(old, new)):
                     continue
                 then = self._source(old, new, self._old, self._new) or self._old.archive.capture(

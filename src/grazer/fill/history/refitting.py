@@ -56,11 +56,9 @@ def refit(lesson: Lesson, pinned: Sequence[Extractor], fresh: Sequence[Extractor
     contradictions = [each for each in trial.contradictions(best) if each.column in columns] if unfit else []
     slips = Counter(each.column for each in contradictions if each.is_slip)
     # A rule that reads the wrong field must not outlive the redesign because nothing better was found.
-    lost = [
-        e
-        for e in unfit
-        if 2 * right[e] < wanted[e] or slips[e] > max(1, MAX_SLIPS * wanted[e]) or trial.superseded(best, e)
-    ]
+    failed = {e for e in unfit if 2 * right[e] < wanted[e] or slips[e] > max(1, MAX_SLIPS * wanted[e])}
+    failed |= trial.superseded(best, [each for each in unfit if each not in failed])
+    lost = [each for each in unfit if each in failed]
     earlier = (each for extractor in memory.extractors for each in extractor.doubted if each[1] not in edited)
     doubted = {*earlier, *(each[:3] for each in contradictions)}
     kept = [each if each in held else _doubting(each, doubted) for each in _still_held(best, lost)]

@@ -81,31 +81,39 @@ class Trial:
 
     def contradictions(self, extractors: Sequence[Extractor]) -> Iterator[Contradiction]:
         """Where the record still has the known value, or had the text that is read now all along."""
-        records = cache(lambda id: record_texts(extractors, self._pages[id]))
-        for key, now in self.things(extractors).items():
-            if not (then := self.then.get(key)):
-                continue
+        record_text = self._record_text(extractors)
+        for then, now in self._read_again(extractors):
             for column, text in now.cells.items():
                 if not says_the_same(known := then.cells.get(column, ""), text):
-                    stays = stands_in(known, records(now.capture_id)[copy_key(now.name)])
+                    stays = stands_in(known, record_text(now))
                     if (was_there := self._was_there(then, text)) or stays:
                         is_slip = was_there and (stays or (bool(known) and known in text))
                         yield Contradiction(now.name, column, text, is_slip)
 
-    def superseded(self, extractors: Sequence[Extractor], column: str) -> bool:
-        """Whether most of the known amounts now have a new one beside them, as a former price has."""
+    def superseded(self, extractors: Sequence[Extractor], columns: Sequence[str]) -> set[str]:
+        """The columns where most known amounts now have a new one beside them, as a former price has."""
+        if not columns:
+            return set()
+        record_text, pairs = self._record_text(extractors), self._read_again(extractors)
+
+        def has_new_amount(column: str, then: KnownThing, now: KnownThing) -> bool:
+            others = amounts_beside(then.cells[column], record_text(now))
+            return any(not self._was_there(then, other) for other in others)
+
+        return {
+            column
+            for column in columns
+            if _mostly([has_new_amount(column, then, now) for then, now in pairs if then.cells.get(column)])
+        }
+
+    def _read_again(self, extractors: Sequence[Extractor]) -> list[tuple[KnownThing, KnownThing]]:
+        """Each known thing that the extractors find, as it was and as they read it."""
+        return [(then, now) for key, now in self.things(extractors).items() if (then := self.then.get(key))]
+
+    def _record_text(self, extractors: Sequence[Extractor]) -> Callable[[KnownThing], str]:
+        """Gives the text of the record that the extractors read a thing from."""
         records = cache(lambda id: record_texts(extractors, self._pages[id]))
-        pairs = [(then, now) for key, now in self.things(extractors).items() if (then := self.then.get(key))]
-        return _mostly(
-            [
-                any(
-                    not self._was_there(then, other)
-                    for other in amounts_beside(known, records(now.capture_id)[copy_key(now.name)])
-                )
-                for then, now in pairs
-                if (known := then.cells.get(column))
-            ]
-        )
+        return lambda thing: records(thing.capture_id)[copy_key(thing.name)]
 
     def _pairs(self, column: str) -> list[tuple[KnownThing, KnownThing]]:
         return [
